@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from nib_harness.policies.chat import Request
-from nib_harness.policies.endpoint import Endpoint
+from nib_assistant.models.chat import Request
+from nib_assistant.models.endpoint import Endpoint
 from nib_harness.results import Trace
 from nib_indexer.errors import NibError
 from policies.scripts import SCRIPTS

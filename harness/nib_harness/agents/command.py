@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from nib_assistant.execution.process import require_unix
 from nib_harness.agents import prompts
 from nib_harness.agents.clients import Agent, split_command
 from nib_harness.agents.schedule import Budget, Cap, interleaved
@@ -22,7 +23,6 @@ from nib_harness.report.conclusion import conclude
 from nib_harness.results import Plan
 from nib_harness.results.progress import fill
 from nib_harness.scoring import declare_metrics, failure_scores
-from nib_harness.trials.process import require_unix
 from nib_harness.trials.verifier import no_sandbox_option, require_consent, test_timeout_option
 from nib_indexer.errors import NibError
 from nib_providers.toolsets import load_tool_sets

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from nib_assistant.execution.process import Finished, run_contained
+from nib_assistant.redaction import without_secrets
 from nib_harness.agents import prompts, tap
 from nib_harness.agents.clients import Agent, Launch, Server
 from nib_harness.agents.events import SERVER_PREFIX, Account, Tokens, read_account
@@ -17,9 +19,7 @@ from nib_harness.cases.tasks import Task
 from nib_harness.jsonl import write_text
 from nib_harness.localize.runner import scored_row
 from nib_harness.results import Cell, Metric, Row, Run, Scores, Trace
-from nib_harness.results.trace import without_secrets
 from nib_harness.surfaces.mcp import serve_command
-from nib_harness.trials.process import Finished, run_contained
 from nib_harness.trials.verifier import Verifier
 from nib_harness.trials.workspace import Workspace, fresh_copy
 from nib_indexer.build import build_index

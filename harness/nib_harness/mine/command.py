@@ -9,13 +9,13 @@ from typing import Any
 
 import click
 
+from nib_assistant.execution.process import require_unix
 from nib_harness.cases.rows import TASK_FORMAT
 from nib_harness.jsonl import read_records, write_records
 from nib_harness.mine.history import Commit, History
 from nib_harness.mine.miner import Miner
 from nib_harness.mine.rejection import Reason, Rejected
 from nib_harness.results.progress import interruptible, printable
-from nib_harness.trials.process import require_unix
 from nib_harness.trials.verifier import no_sandbox_option, require_consent, test_timeout_option
 from nib_indexer.errors import NibError
 

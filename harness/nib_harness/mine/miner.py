@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from nib_assistant.execution.process import Finished
 from nib_harness.cases.gold import FileChange, gold_of_change
 from nib_harness.cases.rows import TASK_FORMAT
 from nib_harness.cases.sources import Source
@@ -13,7 +14,6 @@ from nib_harness.mine import files, messages
 from nib_harness.mine.history import Commit, Edit, History
 from nib_harness.mine.rejection import Reason, Rejected
 from nib_harness.results.progress import printable
-from nib_harness.trials.process import Finished
 from nib_harness.trials.verifier import Verifier
 from nib_harness.trials.workspace import fresh_copy
 from nib_indexer.errors import NibError

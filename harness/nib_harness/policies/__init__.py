@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 from importlib import import_module
 from typing import Any
 
+from nib_assistant.models.endpoint import Endpoint
 from nib_harness import surfaces
 from nib_harness.localize.localizer import Case, Checkout, Prediction, Settings
 from nib_harness.policies.answers import completed
-from nib_harness.policies.endpoint import Endpoint
 from nib_harness.policies.episode import Episode
 from nib_harness.policies.policy import Policy
 from nib_harness.policies.recording import Header, Recorder, Replay

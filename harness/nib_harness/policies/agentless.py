@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import NonNegativeInt, PositiveInt
 
+from nib_assistant.models.chat import estimated_tokens
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.answers import LOCATION_FORMAT, by_file, fenced_lines, locations_named
-from nib_harness.policies.chat import estimated_tokens
 from nib_harness.policies.episode import Episode
 from nib_harness.policies.policy import Options, Policy
 from nib_harness.scoring.ranked import distinct

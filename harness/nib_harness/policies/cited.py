@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pydantic import PositiveInt
 
+from nib_assistant.conversation import Conversation
+from nib_assistant.evidence import Citation, Evidence
+from nib_assistant.models.chat import Function
 from nib_harness.localize.localizer import Prediction, Region
 from nib_harness.policies.answers import functions_at, location_of
-from nib_harness.policies.chat import Function
 from nib_harness.policies.episode import Episode
-from nib_harness.policies.evidence import Evidence
-from nib_harness.policies.loop import Conversation
 from nib_harness.policies.policy import Options, Policy
 from nib_harness.scoring.ranked import distinct
 from nib_harness.surfaces import Reply
@@ -68,16 +68,18 @@ def _verdict(snapshot: Snapshot, answer: str, evidence: Evidence) -> Prediction:
     return Prediction(detail={"status": INSUFFICIENT, "reason": reason})
 
 
-def _places(snapshot: Snapshot, citations: list[Region]) -> Prediction:
+def _places(snapshot: Snapshot, citations: list[Citation]) -> Prediction:
     locations = distinct(
         location_of(snapshot.file(path), function)
         for path, start, end in citations
         for function in functions_at(snapshot.file(path), start, end)
     )
-    return Prediction(distinct(each.path for each in citations), locations, citations)
+    return Prediction(
+        distinct(each.path for each in citations), locations, [Region(*each) for each in citations]
+    )
 
 
-def _address(region: Region) -> str:
+def _address(region: Citation) -> str:
     return f"{region.path}:{region.start}" + (
         f"-{region.end}" if region.end != region.start else ""
     )

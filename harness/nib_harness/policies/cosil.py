@@ -10,11 +10,11 @@ from difflib import get_close_matches
 
 from pydantic import PositiveInt
 
+from nib_assistant.conversation import Conversation
+from nib_assistant.models.chat import Function, estimated_tokens
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.policies.answers import fenced_lines
-from nib_harness.policies.chat import Function, estimated_tokens
 from nib_harness.policies.episode import Episode
-from nib_harness.policies.loop import Conversation
 from nib_harness.policies.policy import Options, Policy
 from nib_harness.scoring.ranked import distinct
 from nib_harness.surfaces import Reply

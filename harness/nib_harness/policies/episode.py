@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from nib_harness.policies.chat import Answer, Json, Request
-from nib_harness.policies.endpoint import Endpoint
+from nib_assistant.models.chat import Answer, Json, Request
+from nib_assistant.models.endpoint import Endpoint
 from nib_harness.policies.recording import Exchange, Observation, Prompt, Recorder, Replay, Timeout
 from nib_harness.results import Trace
 from nib_harness.surfaces import Reply, Surface

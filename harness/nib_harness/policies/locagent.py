@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from pydantic import PositiveFloat, PositiveInt
 
+from nib_assistant.conversation import Conversation
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.answers import LOCATION_FORMAT, read_locagent_answer
 from nib_harness.policies.episode import Episode
-from nib_harness.policies.loop import Conversation
 from nib_harness.policies.policy import Options, Policy
 
 T = TypeVar("T", bound=Hashable)

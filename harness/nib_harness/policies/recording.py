@@ -10,10 +10,10 @@ from typing import Annotated, Literal, NoReturn, TypeVar
 
 from pydantic import BaseModel, Field, RootModel
 
+from nib_assistant.models.chat import Answer, Json
+from nib_assistant.redaction import without_secrets
 from nib_harness.jsonl import read_records
-from nib_harness.policies.chat import Answer, Json
 from nib_harness.results import Trace
-from nib_harness.results.trace import without_secrets
 from nib_indexer.errors import NibError
 
 FORMAT = "mcp-nib-recording"
@@ -53,7 +53,7 @@ class Prompt(BaseModel):
     repeated_messages: int
     messages: list[Json]
     tools: list[str]
-    temperature: float
+    temperature: float | None
     max_tokens: int | None
 
     def lines(self) -> list[str]:
@@ -130,6 +130,8 @@ class Replay:
 
     def answer(self, prompt: Prompt) -> Answer:
         recorded = self._next(Exchange, "asks the model")
+        if prompt.temperature is None:  # Left to the model: whatever was recorded is as good.
+            prompt = prompt.model_copy(update={"temperature": recorded.prompt.temperature})
         # Once an observation has differed, the prompts that quote it can only repeat the news.
         in_step = _DIFFERS not in self._trace.flags
         if in_step and (diff := _diff(recorded.prompt.lines(), prompt.lines())):

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from pydantic import PositiveInt
 
+from nib_assistant.conversation import Conversation
+from nib_assistant.evidence import HIT
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.answers import LOCATION_FORMAT, read_locagent_answer
 from nib_harness.policies.episode import Episode
-from nib_harness.policies.evidence import HIT
-from nib_harness.policies.loop import Conversation
 from nib_harness.policies.policy import Options, Policy
 
 _INSTRUCTIONS = f"""\

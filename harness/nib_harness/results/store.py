@@ -14,9 +14,10 @@ from typing import Any, NamedTuple, Self
 import click
 from filelock import FileLock, Timeout
 
+from nib_assistant.redaction import without_secrets
 from nib_harness.jsonl import Record, digest, read_records, write_text
 from nib_harness.results.records import FORMAT, Cell, Plan, Row, Turn
-from nib_harness.results.trace import Trace, without_secrets
+from nib_harness.results.trace import Trace
 from nib_indexer.errors import NibError
 from nib_indexer.home import nib_home
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import os
-import re
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -12,10 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from nib_harness.results.records import Turn
-
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
-# Hiding a short value, a number or a placeholder such as "anything" would garble ordinary text.
-_SECRET_VALUE = re.compile(r"(?![\d.]+$|[a-z]{,12}$)\S{8,}")
 
 
 @dataclass
@@ -60,11 +53,3 @@ class Trace:
         answers = (event for event in self.events if event["event"] == "model")
         counts = [event.get(tokens) for event in answers if event.get("outcome") == "ok"]
         return sum(filter(None, counts)) if counts and None not in counts else None
-
-
-def without_secrets(text: str) -> str:
-    """Hide the keys in this process's environment, which an endpoint or an agent may echo."""
-    for name, value in os.environ.items():
-        if _SECRET_NAME.search(name) and _SECRET_VALUE.fullmatch(value):
-            text = text.replace(json.dumps(value)[1:-1], f"[{name}]").replace(value, f"[{name}]")
-    return text

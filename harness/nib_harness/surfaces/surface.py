@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Protocol, Self
 
-
-class Reply(NamedTuple):
-    text: str
-    is_error: bool = False
+from nib_assistant.conversation import Reply as Reply
 
 
 @dataclass(frozen=True)

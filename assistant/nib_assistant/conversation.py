@@ -1,16 +1,30 @@
-"""The tool-calling loop that the policies share."""
+"""The tool-calling loop that every agent here runs on."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
-from nib_harness.policies.chat import Answer, Function, Json, Request
-from nib_harness.policies.episode import Episode
-from nib_harness.surfaces import Reply
+from nib_assistant.models.chat import Answer, Function, Json, Request
 
 _OUT_OF_ROUNDS = "No tool calls are left. Give your final answer now, in the format asked for."
+
+
+class Reply(NamedTuple):
+    """What a tool answered."""
+
+    text: str
+    is_error: bool = False
+
+
+class Episode(Protocol):
+    """The model and the tools of one run."""
+
+    def complete(self, request: Request) -> Answer: ...
+
+    def call(self, tool: str, arguments: Json) -> Reply: ...
 
 
 def as_it_is(function: Function, reply: Reply) -> str:
@@ -21,7 +35,7 @@ def as_it_is(function: Function, reply: Reply) -> str:
 class Conversation:
     episode: Episode
     tools: Sequence[Json]
-    temperature: float = 0
+    temperature: float | None = 0
     observe: Callable[[Function, Reply], str] = as_it_is
     """Turns a tool's reply into what the model is shown."""
     own_tool: str | None = None

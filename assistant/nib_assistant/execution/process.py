@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from nib_harness.trials import supervisor
+from nib_assistant.execution import supervisor
 from nib_indexer.errors import NibError
 
 _MOST_OUTPUT_BYTES = 32 * 2**20

@@ -1,7 +1,7 @@
 """`python -m ...supervisor LIFELINE MODE COMMAND...` runs a command, and ends all it started.
 
-That happens when the command exits, or when the pipe LIFELINE closes: the harness closes it at a
-time limit, and the kernel does if the harness is killed. A process group would not do, since
+That happens when the command exits, or when the pipe LIFELINE closes: the caller closes it at a
+time limit, and the kernel does if the caller is killed. A process group would not do, since
 agents give their shells sessions of their own.
 """
 

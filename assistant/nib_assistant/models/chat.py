@@ -1,13 +1,14 @@
-"""Requests and answers of the chat completions API, as far as the policies use it."""
+"""Requests and answers of the chat completions API, the form in which every model is asked."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from operator import not_
+from typing import Any, Protocol
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Json = dict[str, Any]
 
@@ -17,7 +18,7 @@ _CHARS_PER_TOKEN = 4
 @dataclass(frozen=True)
 class Request:
     messages: Sequence[Json]
-    temperature: float
+    temperature: float | None = None
     max_tokens: int | None = None
     tools: Sequence[Json] = ()
     may_call: bool = True
@@ -51,13 +52,25 @@ class Answer(BaseModel):
     calls: list[ToolCall] = []
     input_tokens: int | None = None
     output_tokens: int | None = None
+    is_cut: bool = Field(default=False, exclude_if=not_)
+    """Whether the reply ended at the limit on its length, and not where the model meant it to."""
+    reasoning: Json = Field(default={}, exclude_if=not_)
+    """The fields in which a provider keeps the model's thinking, which it wants sent back."""
 
     def calls_tool(self, name: str) -> bool:
         return any(call.function.name == name for call in self.calls)
 
     def as_message(self) -> Json:
         calls = {"tool_calls": [call.model_dump() for call in self.calls]} if self.calls else {}
-        return {"role": "assistant", "content": self.text, **calls}
+        return {"role": "assistant", "content": self.text, **calls, **self.reasoning}
+
+
+class Model(Protocol):
+    name: str
+
+    def complete(self, request: Request) -> Answer: ...
+
+    def close(self) -> None: ...
 
 
 def estimated_tokens(text: str) -> int:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from nib_harness.localize.localizer import Region
 from nib_indexer.languages import language_of
 
 if TYPE_CHECKING:
@@ -26,6 +25,12 @@ _WORD_BEFORE = re.compile(r"[^\s\[\](){}<>`'\"*,;]*\Z")
 _MAX_PATH_CHARS = 400
 
 
+class Citation(NamedTuple):
+    path: str
+    start: int
+    end: int
+
+
 class Evidence:
     def __init__(self) -> None:
         self._shown: defaultdict[str, dict[int, str]] = defaultdict(dict)
@@ -41,15 +46,15 @@ class Evidence:
                 if hit["text"] and not hit["end"]:
                     self._shown[path].setdefault(int(hit["line"]), hit["text"])
 
-    def citations(self, snapshot: Snapshot, answer: str) -> Iterator[Region]:
+    def citations(self, snapshot: Snapshot, answer: str) -> Iterator[Citation]:
         """Yield whatever an answer writes like a place in a file, read or not, real or not."""
         for match in _CITED_LINES.finditer(answer):
             before = answer[max(match.start() - _MAX_PATH_CHARS, 0) : match.start()]
             if path := self._path_ending(snapshot, before):
                 for first, last in re.findall(_SPAN, match[0]):
-                    yield Region(path, int(first), int(last or first))
+                    yield Citation(path, int(first), int(last or first))
 
-    def supports(self, snapshot: Snapshot, citation: Region) -> bool:
+    def supports(self, snapshot: Snapshot, citation: Citation) -> bool:
         """Whether each cited line was shown in full, and still reads the same."""
         if citation.path not in snapshot:
             return False

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
-from nib_harness.policies.chat import Answer, Json, Request, ToolCall
-from nib_harness.results.trace import without_secrets
+from nib_assistant.models.chat import Answer, Json, Request, ToolCall
+from nib_assistant.redaction import without_secrets
 from nib_indexer.errors import NibError
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ URL_VARIABLE = "OPENAI_BASE_URL"
 _NO_KEY = "none"  # The SDK insists on a key; local servers ignore it.
 _CONNECT_SECONDS = 5
 _MAX_ERROR_CHARS = 300
+_REASONING_FIELDS = {"reasoning_content", "reasoning_details"}
 _ADVICE = {
     401: f"Set {KEY_VARIABLE} to a key that it accepts.",
     403: f"Set {KEY_VARIABLE} to a key that may use this model.",
@@ -32,10 +33,13 @@ _ADVICE = {
 class _Message(BaseModel):
     content: str | list[Json] | None = None
     tool_calls: list[ToolCall] | None = None
+    reasoning_content: str | None = None
+    reasoning_details: list[Json] | None = None
 
 
 class _Choice(BaseModel):
     message: _Message
+    finish_reason: str | None = None
 
 
 class _Usage(BaseModel):
@@ -95,7 +99,8 @@ class Endpoint:
 
     def _body(self, request: Request) -> Json:
         body: Json = {"model": self.name, "messages": request.messages}
-        body["temperature"] = request.temperature
+        if request.temperature is not None:
+            body["temperature"] = request.temperature
         if request.max_tokens:
             body[self._length_field] = request.max_tokens
         if request.tools:
@@ -136,7 +141,8 @@ def _host_of(base_url: str) -> str:
 
 
 def _answer(completion: _Completion, request: Request) -> Answer:
-    message, usage = completion.choices[0].message, completion.usage or _Usage()
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    message = choice.message
     parts = message.content if isinstance(message.content, list) else [{"text": message.content}]
     calls = message.tool_calls or []
     for number, call in enumerate(calls):
@@ -146,4 +152,6 @@ def _answer(completion: _Completion, request: Request) -> Answer:
         calls=calls,
         input_tokens=usage.prompt_tokens,
         output_tokens=usage.completion_tokens,
+        is_cut=choice.finish_reason == "length",
+        reasoning=message.model_dump(include=_REASONING_FIELDS, exclude_none=True),
     )
