@@ -16,6 +16,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 demo: $(INSTALLED)  ## Index a repository (this one, or REPO=) and show real MCP calls
 	$(BIN)/mcp-nib demo "$(or $(REPO),.)"

@@ -38,9 +38,9 @@ def copy_fixture(tmp_path_factory):
 @pytest.fixture
 def open_provider():
     """Return a function that opens a provider on a folder; all are closed after the test."""
-    from nib_indexer.repository import Repository
+    from nib_indexer.workspace.repository import Repository
     from nib_providers import Provider
-    from nib_providers.call import Options
+    from nib_providers.core.call import Options
 
     opened = []
 

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.languages import language_of
+from nib_indexer import language_of
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
 
 HIT = re.compile(
     r"(?P<path>\S.*?):(?P<line>\d+)(?P<end>-\d+)? (?P<kind>[a-z_]+)(?: .*?)??(?: \| (?P<text>.*))?"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 Model = TypeVar("Model", bound=BaseModel)
 

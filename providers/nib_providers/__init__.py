@@ -1,7 +1,7 @@
 """The tool sets, usable from Python alone. docs/python.md lists the public API."""
 
-from nib_indexer.errors import NibError
-from nib_providers.provider import Provider
-from nib_providers.tool import ToolError
+from nib_indexer import NibError
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import ToolError
 
 __all__ = ["NibError", "Provider", "ToolError"]

@@ -6,8 +6,7 @@ import contextlib
 import shutil
 from pathlib import Path
 
-from nib_indexer.status import CachedIndex
-from nib_indexer.store.manifest import NAME, read_manifest
+from nib_indexer import NAME, CachedIndex, read_manifest
 
 # The manifest goes last, so that an interrupted run leaves an index that the next one recognises.
 _OUR_FILES = (f"store-{'[0-9a-f]' * 12}", "vectors", "write.lock", f"{NAME}.*", NAME)

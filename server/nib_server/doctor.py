@@ -14,11 +14,7 @@ from mcp import Client as Connection
 from mcp import StdioServerParameters
 from pydantic import ValidationError
 
-from nib_indexer.errors import NibError
-from nib_indexer.home import nib_home, refusal
-from nib_indexer.languages import LANGUAGES
-from nib_indexer.repository import Repository
-from nib_indexer.status import status
+from nib_indexer import LANGUAGES, NibError, Repository, nib_home, refusal, status
 from nib_providers.lsp import check_servers
 from nib_server.clients.catalog import Client, known_clients
 from nib_server.clients.registration import Registration
@@ -49,7 +45,7 @@ def examine(repo: Path | None) -> Iterator[Finding]:
 
 def _grammars() -> Finding:
     try:
-        from nib_indexer.extract.grammar import load_grammar
+        from nib_indexer import load_grammar
 
         for language in LANGUAGES:
             load_grammar(language)

@@ -8,7 +8,7 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 
 TOKEN_VARIABLE = "MCP_NIB_TOKEN"
 

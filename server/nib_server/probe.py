@@ -10,7 +10,7 @@ import anyio
 import mcp_types as types
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 
 T = TypeVar("T")
 

@@ -15,8 +15,7 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
-from nib_indexer import __version__
-from nib_indexer.errors import NibError
+from nib_indexer import NibError, __version__
 from nib_providers import Provider
 
 logger = logging.getLogger(__name__)
@@ -97,7 +96,7 @@ class _Handlers:
         return types.ReadResourceResult(contents=[content])
 
     def _status(self) -> str:
-        from nib_indexer.status import status
+        from nib_indexer import status
 
         report = status(self._provider.repository)
         for name in ("skipped", "remarks"):

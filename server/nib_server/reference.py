@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from nib_providers.tool import Tool, ToolSet
+from nib_providers.core.tool import Tool, ToolSet
 
 PREFACE = """\
 # Tool reference

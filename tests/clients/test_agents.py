@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from nib_harness.scripted import CODEX_FLAGS, Script, ToolCall, Turn
-from nib_providers.toolsets import SET_NAMES, load_tool_sets
+from nib_providers.core.toolsets import SET_NAMES, load_tool_sets
 
 COMMANDS = {
     "claude": ("claude", "-p", "Where is ring_up?"),

@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
-from nib_providers.call import Options
-from nib_providers.tool import ToolError
-from nib_providers.toolsets import SET_NAMES
+from nib_providers.core.call import Options
+from nib_providers.core.tool import ToolError
+from nib_providers.core.toolsets import SET_NAMES
 from support import MCP_NIB, commit_all, git, write_files
 
 SECRET = "hunter2"

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nib_indexer import limits
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.home import default_root
-from nib_indexer.status import explain
-from nib_indexer.tree.rules import Rules, Selection
-from nib_indexer.tree.survey import Survey
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.home import default_root
+from nib_indexer.files.rules import Rules, Selection
+from nib_indexer.files.survey import Survey
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.status import explain
 from support import commit_all, git, write_files
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from nib_indexer import limits
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.tree.watcher import SWITCH
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.watcher import SWITCH
+from nib_indexer.workspace.build import build_index
 from support import commit_all, git, write_files
 
 QUEUE_LIMIT = Path("/proc/sys/fs/inotify/max_queued_events")

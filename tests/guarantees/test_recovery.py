@@ -12,11 +12,11 @@ import psutil
 import pytest
 
 import nib_indexer
-from nib_indexer import limits
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
 from nib_indexer.store import schema
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 from support import MCP_NIB, write_files
 
 FILES = {f"{name}.py": f"def {name}(): ...\n" for name in "abc"}

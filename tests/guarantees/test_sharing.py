@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.status import cached_indexes, status
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.status import cached_indexes, status
 from support import MCP_NIB, commit_all, git, write_files
 
 FILES = {f"{name}.py": f"def {name}(): ...\n" for name in "abc"}
@@ -125,7 +125,7 @@ def test_deleting_or_rebuilding_the_index_needs_no_restart(make_repo, open_repo,
 ASKER = """
 import sys
 from pathlib import Path
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 
 root, me = Path(sys.argv[1]), sys.argv[2]
 with Repository.open(root) as repository:

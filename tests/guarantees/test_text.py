@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nib_indexer.decoding import NotTextError, decode, decode_with_doubt
-from nib_indexer.repository import Repository
-from nib_providers.tool import ToolError
+from nib_indexer.files.decoding import NotTextError, decode, decode_with_doubt
+from nib_indexer.workspace.repository import Repository
+from nib_providers.core.tool import ToolError
 from support import write_files
 
 MODULE = '# coding: {}\n"""Caf\xe9."""\n\x0c\ndef first():\n    return "na\xefve"\n'

@@ -9,12 +9,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from nib_indexer.build import build_index
-from nib_indexer.repository import Repository
-from nib_indexer.tree.watcher import SWITCH
+from nib_indexer.files.watcher import SWITCH
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
-from nib_providers.call import Options
-from nib_providers.tool import ToolError
+from nib_providers.core.call import Options
+from nib_providers.core.tool import ToolError
 from support import git, write_files
 
 FOLDERS = ["pkg", "pkg/sub", "lib"]

@@ -25,7 +25,7 @@ from nib_harness.cases.sources import Source
 from nib_harness.results import Trace, load_run
 from nib_harness.scoring import label
 from nib_harness.trials.workspace import fresh_copy
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from support import MCP_NIB
 
 PYTHON = shlex.quote(sys.executable)

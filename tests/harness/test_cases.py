@@ -12,7 +12,7 @@ from eval_support import write_rows
 from nib_harness.cases.selection import Selection, share_of
 from nib_harness.cases.tasks import digest_of, read_entries
 from nib_harness.results import Shard
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 ROWS = [
     {"instance_id": "a", "issue": "Caf\u00e9\u2028\r\nbroken", "gold_files": ["a.py"]},

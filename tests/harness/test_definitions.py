@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from nib_harness.definitions.command import command
 from nib_harness.results import load_run
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from support import write_files
 
 FILES = """

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nib_harness.cases.gold import FileChange, gold_of_change, gold_of_labels
 from nib_harness.cases.patches import Patch
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 MODULE = """\
 LIMIT = 1

@@ -17,7 +17,7 @@ from eval_support import (
     write_rows,
 )
 from nib_indexer import __version__
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from scripted_chat import Raw, ScriptedChat, calls, fenced
 from support import git, write_files
 

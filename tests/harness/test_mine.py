@@ -20,7 +20,7 @@ from eval_support import (
 )
 from nib_harness.mine.messages import giveaways
 from nib_harness.scoring import Gold
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from support import git, write_files
 
 RUN_TESTS = f"PYTHONPATH=. {shlex.quote(sys.executable)} -S {{tests}}"

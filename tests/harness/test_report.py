@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from eval_support import evaluate, everything_in
 from nib_harness.report.intervals import paired_bootstrap, wilson
 from nib_harness.results import Metric, Plan, Row, RunWriter, Trace, load_run, save_run
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 METRICS = [Metric(name="solved", kind="rate"), Metric(name="tokens", kind="cost")]
 HOSTILE = '=1+1"><script>x()</script><img src=x>\x1b[2J[bold]/../\ud800'

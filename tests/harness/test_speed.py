@@ -9,8 +9,8 @@ from nib_harness.speed.command import command
 from nib_harness.speed.figures import FIGURES, Arm, Samples, p95
 from nib_harness.speed.mapping import SHIPPED, fill, load_server
 from nib_harness.speed.workload import draw_workload
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.repository import Repository
 
 FILES = {
     f"pkg/m{n}.py": f"from pkg.m{n - 1} import step_{n - 1}\n\n"

@@ -5,7 +5,7 @@ import pytest
 from nib_indexer.extract import extract
 from nib_indexer.languages import language_of
 from nib_indexer.languages.by_name import BY_NAME
-from nib_indexer.source import SourceFile
+from nib_indexer.model.source import SourceFile
 from support import FIXTURES
 
 OUTLINES = {

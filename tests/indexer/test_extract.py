@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.extract import extract
-from nib_indexer.facts import Facts
 from nib_indexer.languages import LANGUAGES, language_of
 from nib_indexer.languages.__main__ import capability_table
-from nib_indexer.source import SourceFile
+from nib_indexer.model.facts import Facts
+from nib_indexer.model.source import SourceFile
 from support import FIXTURES
 
 PROJECT = Path(__file__).parents[2]

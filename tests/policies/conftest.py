@@ -5,7 +5,7 @@ import pytest
 
 from nib_harness.localize.localizer import Case, Checkout, Prediction, Settings, open_localizer
 from nib_harness.results import Trace
-from nib_indexer.build import build_index
+from nib_indexer.workspace.build import build_index
 from policies.scripts import ISSUE
 from scripted_chat import ScriptedChat
 

@@ -7,7 +7,7 @@ import pytest
 from nib_assistant.models.chat import Request
 from nib_assistant.models.endpoint import Endpoint
 from nib_harness.results import Trace
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from policies.scripts import SCRIPTS
 from scripted_chat import Raw, ScriptedChat, calls
 

@@ -8,7 +8,7 @@ import pytest
 
 from nib_harness.localize.localizer import Location, Region
 from nib_harness.results import Trace
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from policies.scripts import ISSUE, SCRIPTS, TAX
 from scripted_chat import calls
 from support import FIXTURES, MCP_NIB

@@ -4,7 +4,7 @@ import pytest
 
 from nib_harness.localize.localizer import Location
 from nib_harness.policies.orcaloca.actions import FOLLOW_UP, REQUESTED, Action, ActionQueue
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from policies.scripts import ANSWER, CART, SCRIPTS, TAX, read_method, report, step, xml
 from scripted_chat import calls, fenced
 

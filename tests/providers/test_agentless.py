@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nib_indexer.build import build_index
+from nib_indexer.workspace.build import build_index
 from nib_providers import ToolError
 from nib_providers.agentless import AgentlessProvider
 from nib_providers.agentless.skeleton import Shortening, skeleton

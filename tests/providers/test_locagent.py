@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers import ToolError
 from nib_providers.locagent import LocAgentProvider
 from support import split_files, write_files

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nib_indexer.build import build_index
+from nib_indexer.workspace.build import build_index
 from nib_providers import NibError, ToolError
 from nib_providers.orcaloca import OrcaLocaProvider
 from nib_providers.orcaloca.distance import NO_PATH

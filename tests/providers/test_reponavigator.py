@@ -2,8 +2,8 @@
 
 import pytest
 
-from nib_indexer.repository import Repository
-from nib_providers.call import Options
+from nib_indexer.workspace.repository import Repository
+from nib_providers.core.call import Options
 from nib_providers.reponavigator import RepoNavigatorProvider
 from support import split_files, write_files
 

@@ -3,9 +3,9 @@
 import pytest
 
 from hits import asker
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
-from nib_providers.call import Options
+from nib_providers.core.call import Options
 from support import split_files, write_files
 
 SHOP = '''

@@ -9,7 +9,7 @@ from nib_harness.localize.localizer import Case, Checkout, Location, Settings, o
 from nib_harness.results import Trace, load_run
 from nib_harness.retrieval.command import command
 from nib_harness.retrieval.known_items import reciprocal_rank
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from support import commit_all, write_files
 
 CASE = Case("1", "Cart.total() is a penny short\nI expected the Cart to be exact, and it was not.")

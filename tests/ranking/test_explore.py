@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nib_indexer.ranking.ranker import rank
-from nib_indexer.repository import Repository
+from nib_indexer.ranking.query.ranker import rank
+from nib_indexer.workspace.repository import Repository
+from nib_providers.core.tool import ToolError
 from nib_providers.nib.explore import EXPLORE
-from nib_providers.tool import ToolError
 from support import write_files
 
 CALLER_ISSUE = "Cart.total() is a penny short\nI expected it to be exact, and it was not."

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nib_indexer.ranking.question import MAX_CHARS, Question, Shape
-from nib_indexer.ranking.roles import Role, role_of
-from nib_indexer.ranking.terms import count_terms
+from nib_indexer.ranking.index.roles import Role, role_of
+from nib_indexer.ranking.index.terms import count_terms
+from nib_indexer.ranking.query.question import MAX_CHARS, Question, Shape
 
 PYTHON_TRACE = """Traceback (most recent call last):
   File "/srv/app/main.py", line 3, in run

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from hits import asker
-from nib_indexer.errors import NibError
-from nib_indexer.ranking import vectors
-from nib_providers.tool import ToolError
+from nib_indexer.base.errors import NibError
+from nib_indexer.ranking.query import vectors
+from nib_providers.core.tool import ToolError
 from nib_server.cli.indexing import index
 from support import write_files
 

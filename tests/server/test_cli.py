@@ -11,7 +11,7 @@ import pytest
 
 from nib_harness.surfaces.stdio import StdioClient
 from nib_indexer import __version__
-from nib_providers.toolsets import SET_NAMES
+from nib_providers.core.toolsets import SET_NAMES
 from nib_server.cli import COMMANDS, main
 from support import MCP_NIB, write_files
 

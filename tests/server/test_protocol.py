@@ -16,11 +16,11 @@ from jsonschema import Draft202012Validator
 from mcp import Client, MCPError, StdioServerParameters
 
 from nib_harness.surfaces.stdio import StdioClient
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
-from nib_providers.call import Call
-from nib_providers.tool import Tool
-from nib_providers.toolsets import SET_NAMES, load_tool_sets
+from nib_providers.core.call import Call
+from nib_providers.core.tool import Tool
+from nib_providers.core.toolsets import SET_NAMES, load_tool_sets
 from nib_server.protocol import build_server
 from support import MCP_NIB, write_files
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from nib_assistant.execution import supervisor
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 
 _MOST_OUTPUT_BYTES = 32 * 2**20
 # These would lead a command back to the user's own checkout.

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from nib_assistant.models.chat import Answer, Json, Request, ToolCall
 from nib_assistant.redaction import without_secrets
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 
 if TYPE_CHECKING:
     from openai import APIError

@@ -15,7 +15,7 @@ from typing import Literal
 import tomlkit
 
 from nib_harness.agents.events import SERVER_NAME
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _PLACEHOLDER = re.compile(r"\{(prompt|prompt_file|repo|mcp_config|arm|model)\}")
 _READING_TOOLS = "Read,Grep,Glob,Bash,ToolSearch"

@@ -24,8 +24,8 @@ from nib_harness.results import Plan
 from nib_harness.results.progress import fill
 from nib_harness.scoring import declare_metrics, failure_scores
 from nib_harness.trials.verifier import no_sandbox_option, require_consent, test_timeout_option
-from nib_indexer.errors import NibError
-from nib_providers.toolsets import load_tool_sets
+from nib_indexer.base.errors import NibError
+from nib_providers.core.toolsets import load_tool_sets
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 _CAPS = {"cost_usd": "max_cost", "tokens": "max_tokens", "seconds": "max_time"}

@@ -22,9 +22,9 @@ from nib_harness.results import Cell, Metric, Row, Run, Scores, Trace
 from nib_harness.surfaces.mcp import serve_command
 from nib_harness.trials.verifier import Verifier
 from nib_harness.trials.workspace import Workspace, fresh_copy
-from nib_indexer.build import build_index
 from nib_indexer.languages import is_test_path
-from nib_providers.call import Options
+from nib_indexer.workspace.build import build_index
+from nib_providers.core.call import Options
 
 ARMS = ("native", "mcp")
 SOLVED = Metric(name="solved", kind="rate", family="Verdict")

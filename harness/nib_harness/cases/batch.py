@@ -12,7 +12,7 @@ import click
 from nib_harness.cases.selection import Selection, share_of
 from nib_harness.cases.tasks import Entry, Task, digest_of, load_task
 from nib_harness.results import Cell, Plan, RunWriter, Shard, run_to_resume
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _PROBLEMS_SHOWN = 5
 

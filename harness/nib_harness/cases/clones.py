@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from nib_indexer.errors import NibError
-from nib_indexer.git import git_dir, run_git
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import git_dir, run_git
 
 _GIT_SECONDS = 600.0
 # They outrank the user's own settings, so that every machine gets the same copy.

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from nib_harness.scoring import Gold, label, split_label
 from nib_harness.scoring.ranked import distinct
-from nib_indexer import limits
-from nib_indexer.decoding import decode
-from nib_indexer.errors import NibError
-from nib_indexer.facts import Facts, Symbol
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.decoding import decode
 from nib_indexer.languages import language_of
-from nib_indexer.source import SourceFile
+from nib_indexer.model.facts import Facts, Symbol
+from nib_indexer.model.source import SourceFile
 
 Reader = Callable[[str], bytes | None]
 """The content of a file before the change; None if there is no such file."""

@@ -10,7 +10,7 @@ from unidiff.patch import Hunk, PatchedFile, PatchSet
 
 from nib_harness.cases.gold import FileChange, Reader
 from nib_harness.scoring import normal_path
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _NO_FILE = "/dev/null"
 

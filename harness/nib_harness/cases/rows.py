@@ -21,7 +21,7 @@ from nib_harness.cases.sources import Origin
 from nib_harness.localize.localizer import Region
 from nib_harness.scoring import label, normal_path, split_label
 from nib_harness.scoring.regions import RegionGold
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 TASK_FORMAT = 1
 Dataset = Literal["verified", "multilingual", "pro"]

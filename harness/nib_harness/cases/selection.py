@@ -15,7 +15,7 @@ import click
 from nib_harness.cases.tasks import Entry
 from nib_harness.jsonl import digest
 from nib_harness.results import Shard, out_option
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 Item = TypeVar("Item")
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from nib_harness.cases.clones import Clone, start_history
 from nib_harness.results import file_name
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 class Origin(NamedTuple):

@@ -15,7 +15,7 @@ from nib_harness.cases.sources import Origin, Source, find_source
 from nib_harness.jsonl import Record, digest, read_records
 from nib_harness.localize.localizer import Case
 from nib_harness.scoring import Gold
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _LONGEST_TITLE = 120
 

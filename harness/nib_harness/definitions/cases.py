@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, PositiveInt
 
 from nib_harness.jsonl import read_records, write_records
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 class Case(BaseModel, frozen=True):

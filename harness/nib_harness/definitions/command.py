@@ -15,10 +15,10 @@ from nib_harness.definitions.judge import METRICS, judge
 from nib_harness.definitions.sample import draw, label
 from nib_harness.jsonl import digest
 from nib_harness.results import Plan, Row, out_option, save_run
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import LANGUAGES
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 from nib_providers.lsp import Bridge
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from nib_harness.definitions.cases import Case
 from nib_harness.definitions.sample import column_of
 from nib_harness.results import Metric, Row, Scores
-from nib_indexer.errors import NibError
-from nib_indexer.facts import TYPE_KINDS, Symbol
-from nib_providers.call import Call, Options, Session
-from nib_providers.definitions import Located, implements, locate
+from nib_indexer.base.errors import NibError
+from nib_indexer.model.facts import TYPE_KINDS, Symbol
+from nib_providers.core.call import Call, Options, Session
+from nib_providers.core.definitions import Located, implements, locate
 
 if TYPE_CHECKING:
-    from nib_indexer.resolve import Target
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile, Use
+    from nib_indexer.model.source import SourceFile, Use
+    from nib_indexer.resolve.syntax.results import Target
+    from nib_indexer.workspace.snapshot import Snapshot
     from nib_providers.lsp import Bridge
 
 METRICS = [

@@ -10,14 +10,14 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from nib_harness.definitions.cases import Case
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import language_of
-from nib_providers.definitions import indexed_path, targets_at
+from nib_providers.core.definitions import indexed_path, targets_at
 
 if TYPE_CHECKING:
-    from nib_indexer.repository import Repository
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile, Use
+    from nib_indexer.model.source import SourceFile, Use
+    from nib_indexer.workspace.repository import Repository
+    from nib_indexer.workspace.snapshot import Snapshot
     from nib_providers.lsp import Answer, Bridge
 
 USES_PER_DRAW = 5

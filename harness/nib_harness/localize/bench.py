@@ -9,7 +9,7 @@ from typing import Self
 
 from nib_harness.cases.sources import Source
 from nib_harness.localize.localizer import Checkout, Localizer, Settings, open_localizer
-from nib_indexer.build import build_index
+from nib_indexer.workspace.build import build_index
 
 
 class Bench:

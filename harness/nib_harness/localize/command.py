@@ -23,7 +23,7 @@ from nib_harness.options import listed, pairs
 from nib_harness.report.conclusion import conclude
 from nib_harness.results import load_run
 from nib_harness.surfaces import KINDS
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

@@ -18,12 +18,13 @@ from nib_harness.localize.localizer import (
 )
 from nib_harness.results import Trace
 from nib_harness.surfaces import open_surface
-from nib_indexer.errors import NibError
-from nib_indexer.facts import CALLABLE_KINDS, TYPE_KINDS
-from nib_indexer.ranking import Policy, vectors
-from nib_indexer.ranking.ranker import rank
-from nib_indexer.ranking.weights import ISSUE
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS
+from nib_indexer.ranking import Policy
+from nib_indexer.ranking.query import vectors
+from nib_indexer.ranking.query.ranker import rank
+from nib_indexer.ranking.query.weights import ISSUE
+from nib_indexer.workspace.repository import Repository
 from nib_providers.nib.reply import Hit
 
 LIMIT = 20

@@ -22,8 +22,8 @@ from nib_harness.localize.runner import Runner, cost_metrics, scored_row
 from nib_harness.results import Cell, Metric, Plan, Row, Run, Trace
 from nib_harness.results.progress import fill
 from nib_harness.scoring import declare_metrics, failure_scores
-from nib_indexer.errors import NibError
-from nib_indexer.git import head_commit
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import head_commit
 
 _OWN_PROMPTS = "The prompts are mcp-nib's own: this compares surfaces, not published scores."
 _REPLAYED = "The model's answers were replayed from a recording; no model was called."

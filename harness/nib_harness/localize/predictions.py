@@ -13,7 +13,7 @@ from nib_harness.jsonl import read_records
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.results import Run
 from nib_harness.scoring import label, split_label
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _SWE_EXPLORE = "swe_explore."
 

@@ -10,8 +10,8 @@ import click
 from nib_harness.cases.sources import Source, check_unchanged
 from nib_harness.cases.tasks import Task
 from nib_harness.localize.bench import Bench
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.repository import Repository
 
 
 def check_checkouts(tasks: Sequence[Task], bench: Bench) -> list[Task]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nib_harness.results import Cell, file_name, load_run
 from nib_harness.results.store import PLAN_FILE
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 class Recordings:

@@ -17,7 +17,7 @@ from nib_harness.mine.miner import Miner
 from nib_harness.mine.rejection import Reason, Rejected
 from nib_harness.results.progress import interruptible, printable
 from nib_harness.trials.verifier import no_sandbox_option, require_consent, test_timeout_option
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _REJECTIONS_BEFORE_DOUBT = 3
 _DOUBTS: dict[str, str] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nib_harness.cases.gold import FileChange
-from nib_indexer.decoding import is_binary
+from nib_indexer.files.decoding import is_binary
 from nib_indexer.languages import is_test_path, language_of
 
 _NOT_CODE = re.compile(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from nib_harness.cases.clones import Clone
 from nib_harness.cases.gold import FileChange
 from nib_harness.mine.rejection import Reason, Rejected
-from nib_indexer.errors import NibError
-from nib_indexer.git import work_tree_around
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import work_tree_around
 
 _FORMAT = ("-z", "--no-notes", "--encoding=UTF-8", "--format=%H%n%P%n%an%n%B")
 _REGULAR_FILE = "100"

@@ -16,7 +16,7 @@ from nib_harness.mine.rejection import Reason, Rejected
 from nib_harness.results.progress import printable
 from nib_harness.trials.verifier import Verifier
 from nib_harness.trials.workspace import fresh_copy
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import is_test_path
 
 _MOST_MERGED_COMMITS = 10

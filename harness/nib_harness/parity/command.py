@@ -18,13 +18,13 @@ from nib_harness.parity.trial import Case, Trial
 from nib_harness.results import RunWriter, out_option
 from nib_harness.surfaces import Checkout
 from nib_harness.surfaces.upstream import KNOWN_REVISIONS, revision_of, revision_warning
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
-from nib_providers.toolsets import CONTRACTS
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
+from nib_providers.core.toolsets import CONTRACTS
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 
 @click.command("parity")

@@ -17,10 +17,10 @@ from nib_harness.parity import reading
 from nib_harness.parity.probes import Probe
 from nib_harness.parity.reading import Findings, Tree, is_miss
 from nib_harness.surfaces import Reply
-from nib_providers.python_text import parse_python
+from nib_providers.compat.python_text import parse_python
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 _CRASHES = ("TypeError: cannot unpack", "KeyError: '", "ValueError: k of", "IsADirectoryError")
 _NO_KEYWORDS = "IndexError: list index"

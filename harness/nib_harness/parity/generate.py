@@ -9,14 +9,14 @@ from posixpath import basename, dirname
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nib_harness.parity.probes import Probe
-from nib_indexer.errors import NibError
-from nib_indexer.ranking.roles import is_code
+from nib_indexer.base.errors import NibError
+from nib_indexer.ranking.index.roles import is_code
 from nib_providers.locagent.edges import EDGE_TYPES
 from nib_providers.locagent.scope import is_hidden, is_python
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
 Calls = Iterator[tuple[str, dict[str, Any]]]

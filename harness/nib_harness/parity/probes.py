@@ -10,8 +10,8 @@ from pydantic import BaseModel, model_validator
 
 from nib_harness.jsonl import read_records
 from nib_harness.surfaces import Reply
-from nib_indexer.errors import NibError
-from nib_providers.toolsets import load_tool_sets
+from nib_indexer.base.errors import NibError
+from nib_providers.core.toolsets import load_tool_sets
 
 TOOL_SETS = {
     "locagent": "locagent",

@@ -14,8 +14,8 @@ from nib_harness.policies.episode import Episode
 from nib_harness.policies.policy import Policy
 from nib_harness.policies.recording import Header, Recorder, Replay
 from nib_harness.results import Trace
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.repository import Repository
 
 
 class AgentLocalizer:

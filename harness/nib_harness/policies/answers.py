@@ -12,9 +12,9 @@ from nib_harness.scoring.ranked import distinct
 from nib_providers.agentless.files import find_file
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.model.source import SourceFile
+    from nib_indexer.workspace.snapshot import Snapshot
 
 LOCATION_FORMAT = """\
 Give the answer in one fenced block, most likely first: each file's path from the repository root,

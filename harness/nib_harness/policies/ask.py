@@ -15,8 +15,8 @@ from nib_harness.localize.localizer import Case, Checkout, Prediction, Settings
 from nib_harness.policies import open_localizer
 from nib_harness.policies.cited import ANSWERED, INSUFFICIENT
 from nib_harness.results import Trace
-from nib_indexer.build import build_index
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 
 _PATH = click.Path(path_type=Path)
 _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

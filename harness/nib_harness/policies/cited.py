@@ -18,7 +18,7 @@ from nib_harness.scoring.ranked import distinct
 from nib_harness.surfaces import Reply
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 ANSWERED = "answered"
 INSUFFICIENT = "insufficient_evidence"

@@ -14,8 +14,8 @@ from nib_assistant.models.endpoint import Endpoint
 from nib_harness.policies.recording import Exchange, Observation, Prompt, Recorder, Replay, Timeout
 from nib_harness.results import Trace
 from nib_harness.surfaces import Reply, Surface
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.repository import Repository
 
 
 @dataclass

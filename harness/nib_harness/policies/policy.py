@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat
 from nib_harness.jsonl import describe_invalid
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.episode import Episode
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 class Options(BaseModel):

@@ -14,7 +14,7 @@ from nib_assistant.models.chat import Answer, Json
 from nib_assistant.redaction import without_secrets
 from nib_harness.jsonl import read_records
 from nib_harness.results import Trace
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 FORMAT = "mcp-nib-recording"
 FORMAT_VERSION = 1

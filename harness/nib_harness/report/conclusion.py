@@ -12,7 +12,7 @@ from nib_harness.report.summary import as_json
 from nib_harness.report.tables import arrange
 from nib_harness.report.terminal import show
 from nib_harness.results import Run, load_run
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 def conclude(run: Run, own_cases: Sequence[str]) -> None:

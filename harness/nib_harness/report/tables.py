@@ -9,7 +9,7 @@ from functools import cached_property
 from statistics import fmean
 
 from nib_harness.results import Cell, Metric, Plan, Row, Run, Turn
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _FLAG_MEANINGS = {
     "gives_away": "the question names the answer",

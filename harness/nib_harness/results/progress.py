@@ -12,7 +12,7 @@ import click
 from nib_harness.results.records import Cell, Row
 from nib_harness.results.store import RunWriter
 from nib_harness.results.trace import Trace
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 
 def fill(

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from nib_indexer import __version__
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 FORMAT = 1
 

@@ -18,8 +18,8 @@ from nib_assistant.redaction import without_secrets
 from nib_harness.jsonl import Record, digest, read_records, write_text
 from nib_harness.results.records import FORMAT, Cell, Plan, Row, Turn
 from nib_harness.results.trace import Trace
-from nib_indexer.errors import NibError
-from nib_indexer.home import nib_home
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.home import nib_home
 
 PLAN_FILE = "run.json"
 

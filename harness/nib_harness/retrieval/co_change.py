@@ -7,14 +7,14 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.retrieval.known_items import CUTOFF
-from nib_indexer.git import run_git
-from nib_indexer.ranking.ranker import rank
-from nib_indexer.ranking.roles import is_code
+from nib_indexer.files.git import run_git
+from nib_indexer.ranking.index.roles import is_code
+from nib_indexer.ranking.query.ranker import rank
 
 if TYPE_CHECKING:
     from nib_harness.results import Scores
     from nib_indexer.ranking import Policy
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 FILES_PER_COMMIT = range(2, 9)
 """A larger commit is a sweep, whose files have little to do with each other."""

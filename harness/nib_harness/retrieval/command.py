@@ -18,10 +18,10 @@ from nib_harness.report.terminal import show
 from nib_harness.results import Metric, Plan, Row, out_option, save_run
 from nib_harness.retrieval.co_change import Commit, recent_commits
 from nib_harness.retrieval.known_items import CUTOFF, Item, documented_items
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.ranking import Policy
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 
 T = TypeVar("T")
 

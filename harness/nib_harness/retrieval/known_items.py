@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.ranking.ranker import rank
-from nib_indexer.ranking.roles import is_code
+from nib_indexer.ranking.index.roles import is_code
+from nib_indexer.ranking.query.ranker import rank
 
 if TYPE_CHECKING:
     from nib_harness.results import Scores
     from nib_indexer.ranking import Policy
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 CUTOFF = 10
 PHRASE_WORDS = range(4, 13)

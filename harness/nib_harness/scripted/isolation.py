@@ -14,7 +14,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from nib_harness.scripted.script import Exchange, Script
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 # Each run has a network of its own, so a fixed port is always free.
 MODEL_PORT = 8642

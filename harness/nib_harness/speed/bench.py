@@ -14,9 +14,9 @@ from nib_harness.speed.figures import Arm
 from nib_harness.speed.mapping import OURS, Server, load_server
 from nib_harness.speed.trial import Trial, scratch_environment
 from nib_harness.speed.workload import Workload, draw_workload
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
-from nib_indexer.repository import Repository
+from nib_indexer.base.errors import NibError
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 
 _STARTS_PER_ROUND = 3
 

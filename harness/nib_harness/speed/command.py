@@ -15,7 +15,7 @@ from nib_harness.speed.bench import Outcome, Settings, run_benchmark
 from nib_harness.speed.figures import FIGURES, FLOORS, Arm, Samples, median, p95
 from nib_harness.speed.mapping import OURS, load_server
 from nib_harness.speed.tables import render
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _METRICS = ("p50", "p95", "repeat_p50", "repeat_p95", "failures")
 

@@ -17,7 +17,7 @@ from nib_indexer.extract.grammar import load_grammar
 from nib_indexer.languages import Language, language_of
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 _EMPTY_SERVER = "nib_harness.speed.empty_server"
 _EMPTY_CALLS = 200

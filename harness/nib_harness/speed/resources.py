@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from nib_harness.speed.figures import MEGABYTE
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 _SAMPLE_SECONDS = 0.1
 

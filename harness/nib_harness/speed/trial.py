@@ -14,8 +14,8 @@ from nib_harness.speed.mapping import Question, Server, Values, fill
 from nib_harness.speed.resources import disk_mb, peak_mb_of, resident_mb
 from nib_harness.speed.workload import Edit, Query, Workload
 from nib_harness.surfaces.stdio import StdioClient
-from nib_indexer.errors import NibError
-from nib_indexer.processes import Tether
+from nib_indexer.base.errors import NibError
+from nib_indexer.base.processes import Tether
 
 EDITS = 10
 FRESH_SECONDS = 5

@@ -10,13 +10,13 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from nib_harness.speed.mapping import Question, Values
-from nib_indexer.errors import NibError
-from nib_indexer.facts import CALLABLE_KINDS, TYPE_KINDS
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import is_test_path
+from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.workspace.snapshot import Snapshot
 
 _TRIES_PER_QUERY = 50
 _ISSUE_PARTS = 4

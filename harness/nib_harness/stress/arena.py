@@ -14,12 +14,12 @@ from typing import Any
 from nib_harness.speed.workload import draw_workload
 from nib_harness.surfaces.stdio import StdioClient
 from nib_harness.surfaces.surface import Reply
-from nib_indexer.build import build_index
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.rules import Selection
+from nib_indexer.files.survey import Survey
 from nib_indexer.languages import language_of
-from nib_indexer.repository import Repository
-from nib_indexer.tree.rules import Selection
-from nib_indexer.tree.survey import Survey
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
 
 MCP_NIB = (sys.executable, "-P", "-m", "nib_server")
 CALL_LIMIT_SECONDS = 25.0
@@ -86,7 +86,7 @@ def _copy(repo: Path, target: Path) -> Path:
     if original.refusal is not None:
         raise NibError(original.refusal)
     target.mkdir()
-    for path in Survey(original.root, original.site.rules(Selection()), watch=False).refresh():
+    for path in Survey(original.root, original.location.rules(Selection()), watch=False).refresh():
         source = original.root / path
         if source.is_file() and not source.is_symlink() and os.access(source, os.R_OK):
             (target / path).parent.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from nib_harness.stress.freshness import write_then_ask
 from nib_harness.stress.kills import kill_and_recover
 from nib_harness.stress.mutations import mutate_arguments, mutate_files
 from nib_harness.stress.soak import soak
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 Trial = Callable[[Arena, int], Tally]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nib_harness.stress.arena import Arena, Tally
-from nib_indexer.tree.watcher import SWITCH
+from nib_indexer.files.watcher import SWITCH
 
 _UNWATCHED_SHARE = 5
 _EDITED_FILES = 25

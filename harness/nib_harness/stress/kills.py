@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 
 from nib_harness.stress.arena import EXCLUDED, Arena, Tally
-from nib_indexer.build import build_index
-from nib_indexer.repository import Repository
-from nib_indexer.snapshot import Snapshot
+from nib_indexer.workspace.build import build_index
+from nib_indexer.workspace.repository import Repository
+from nib_indexer.workspace.snapshot import Snapshot
 
 _CHANGED_FILES = 30
 _FROM_NOTHING_EVERY = 25

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from nib_harness.surfaces.surface import Checkout, Reply, Surface
-from nib_indexer.errors import NibError
-from nib_providers.call import Options
+from nib_indexer.base.errors import NibError
+from nib_providers.core.call import Options
 
 __all__ = ["KINDS", "Checkout", "Reply", "Surface", "open_surface"]
 

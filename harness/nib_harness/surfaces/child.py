@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 GRACE_SECONDS = 5
 STDERR_LINES_KEPT = 12

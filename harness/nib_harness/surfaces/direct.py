@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from nib_harness.surfaces.surface import Reply, Surface
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider, ToolError
-from nib_providers.call import Options
+from nib_providers.core.call import Options
 
 
 class DirectSurface(Surface):

@@ -9,7 +9,7 @@ from typing import Any
 
 from nib_harness.surfaces.stdio import StdioClient
 from nib_harness.surfaces.surface import Reply, Surface
-from nib_providers.call import Options
+from nib_providers.core.call import Options
 
 
 def serve_command(

@@ -15,7 +15,7 @@ from typing import Any, Self
 from nib_harness.surfaces.child import JsonLinesChild
 from nib_harness.surfaces.surface import Reply
 from nib_indexer import __version__
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 
 PROTOCOL_VERSION = "2025-06-18"
 METHOD_NOT_FOUND = -32601

@@ -13,11 +13,11 @@ from typing import Any
 from nib_harness.surfaces.child import JsonLinesChild
 from nib_harness.surfaces.native.driver import parameters
 from nib_harness.surfaces.surface import Checkout, Reply, Surface
-from nib_indexer.errors import NibError
-from nib_indexer.git import head_commit
-from nib_providers.provider import describe
-from nib_providers.tool import Tool
-from nib_providers.toolsets import load_tool_sets
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import head_commit
+from nib_providers.core.provider import describe
+from nib_providers.core.tool import Tool
+from nib_providers.core.toolsets import load_tool_sets
 
 KNOWN_REVISIONS = {
     "locagent": ("a5e28dd", "ef170542"),

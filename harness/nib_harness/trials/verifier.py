@@ -12,7 +12,7 @@ import click
 from nib_assistant.execution.process import Finished, run_contained
 from nib_harness.cases.clones import Clone
 from nib_harness.trials.workspace import Workspace
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import is_test_path, language_of
 
 TESTS_PLACEHOLDER = "{tests}"

@@ -9,8 +9,8 @@ from tree_sitter import QueryCursor, Tree
 from nib_indexer.extract.gather import Gatherer
 from nib_indexer.extract.grammar import Grammar, load_grammar
 from nib_indexer.extract.repair import without_damage
-from nib_indexer.facts import Draft, Facts
 from nib_indexer.languages import Language, extractor_version
+from nib_indexer.model.facts import Draft, Facts
 
 __all__ = ["extract", "extractor_version"]
 

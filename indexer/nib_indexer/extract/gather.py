@@ -15,8 +15,8 @@ from nib_indexer.extract.grammar import Captures, Grammar
 from nib_indexer.extract.imports import name_spans, read_import, read_use_tree, without_repeats
 from nib_indexer.extract.nesting import BINDINGS, SCOPES, Entry, Nesting
 from nib_indexer.extract.tokens import names_in_format, scan_tokens
-from nib_indexer.facts import Draft, Import, Operator, link_key
-from nib_indexer.type_text import last_name
+from nib_indexer.model.facts import Draft, Import, Operator, link_key
+from nib_indexer.model.type_text import last_name
 
 Batch = list[Captures]
 

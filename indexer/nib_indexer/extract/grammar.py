@@ -9,7 +9,7 @@ from typing import cast
 from tree_sitter import Node, Parser, Query, QueryError
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.languages import QUERIES, Language
 
 Captures = dict[str, list[Node]]

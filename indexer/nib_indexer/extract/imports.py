@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from tree_sitter import Node
 
 from nib_indexer.extract.grammar import Captures
-from nib_indexer.facts import Import
+from nib_indexer.model.facts import Import
 
 
 def read_import(captures: Captures, settings: Mapping[str, str | None]) -> Import:

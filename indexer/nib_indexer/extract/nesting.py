@@ -6,10 +6,11 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_indexer.extract.extent import Extents
 from nib_indexer.extract.grammar import Captures
-from nib_indexer.facts import (
+from nib_indexer.languages import Language
+from nib_indexer.model.facts import (
     TYPE_KINDS,
     VARIABLE_KINDS,
     BindingKind,
@@ -19,8 +20,7 @@ from nib_indexer.facts import (
     Symbol,
     link_key,
 )
-from nib_indexer.languages import Language
-from nib_indexer.type_text import last_name, type_path
+from nib_indexer.model.type_text import last_name, type_path
 
 MAX_NESTING = 200
 """Qualified names grow with the square of the depth."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nib_indexer.facts import Draft, Operator
+from nib_indexer.model.facts import Draft, Operator
 
 _TOKEN = re.compile(
     rb"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/|\\\n)

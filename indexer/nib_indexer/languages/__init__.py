@@ -8,8 +8,8 @@ from pathlib import Path
 from zlib import crc32
 
 from nib_indexer.languages.by_name import BY_NAME
-from nib_indexer.languages.language import Language, Semantics
 from nib_indexer.languages.resolved import RESOLVED
+from nib_indexer.model.language import Language, Semantics
 
 __all__ = [
     "LANGUAGES",

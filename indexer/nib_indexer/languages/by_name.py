@@ -1,6 +1,6 @@
 """Languages with symbols and outlines, whose uses are matched by name."""
 
-from nib_indexer.languages.language import Language
+from nib_indexer.model.language import Language
 
 BY_NAME = (
     Language("csharp", (".cs", ".csx")),

@@ -3,7 +3,7 @@
 import keyword
 from dataclasses import replace
 
-from nib_indexer.languages.language import Language, Semantics
+from nib_indexer.model.language import Language, Semantics
 
 
 def _names(text: str) -> tuple[str, ...]:

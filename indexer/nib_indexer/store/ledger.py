@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from bisect import bisect_left, insort
 from collections.abc import Mapping
 from functools import cached_property, partial
-from hashlib import blake2b
 from typing import NamedTuple
 
 import msgpack
+
+from nib_indexer.model.ids import key_of
 
 PAGES = 128
 """The ledger is stored in this many documents, so that an edit rewrites a small part of it."""
@@ -17,7 +17,7 @@ PAGES = 128
 _FEW = 200
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     key: int
     """Stands for the path in the index's documents; see `key_of`."""
     stamp: int
@@ -28,14 +28,10 @@ class Entry(NamedTuple):
     """What is amiss with a file that is indexed all the same."""
 
 
-Page = dict[str, Entry]
-Changes = Mapping[str, Entry | None]
+Page = dict[str, LedgerEntry]
+Changes = Mapping[str, LedgerEntry | None]
 
-_as_entry = partial(tuple.__new__, Entry)  # `Entry._make`, less a Python call for each file.
-
-
-def key_of(path: str) -> int:
-    return int.from_bytes(blake2b(os.fsencode(path), digest_size=8).digest()) >> 1
+_as_entry = partial(tuple.__new__, LedgerEntry)  # `_make`, less a Python call for each file.
 
 
 def pack_page(page: Page) -> bytes:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nib_indexer.tree.files import read_content
-from nib_indexer.tree.rules import Selection
+from nib_indexer.files.content import read_content
+from nib_indexer.files.rules import Selection
 
 NAME = "repo_manifest.json"
 FORMAT_VERSION = 1

@@ -7,7 +7,7 @@ from typing import cast
 from tantivy import DocAddress, Query, Schema, SchemaBuilder, Searcher
 
 from nib_indexer.languages import extractor_version
-from nib_indexer.ranking import passages
+from nib_indexer.ranking.index import passages
 from nib_indexer.store.record import BASENAME, DEFINES, FACTS, LINKS, WORDS
 
 LAYOUT_VERSION = 1

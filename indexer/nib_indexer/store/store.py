@@ -10,7 +10,8 @@ from pathlib import Path
 
 from tantivy import Document, Index, Query, Searcher
 
-from nib_indexer.ranking import passages
+from nib_indexer.model.ids import key_of
+from nib_indexer.ranking.index import passages
 from nib_indexer.store.integrity import (
     META,
     DamagedError,
@@ -20,7 +21,7 @@ from nib_indexer.store.integrity import (
     mark_of,
     verify,
 )
-from nib_indexer.store.ledger import PAGES, Changes, Entry, Ledger, key_of, pack_page, unpack_page
+from nib_indexer.store.ledger import PAGES, Changes, Ledger, LedgerEntry, pack_page, unpack_page
 from nib_indexer.store.record import Record
 from nib_indexer.store.schema import ENTRIES, KEY, PAGE, REVISION, count, integers, schema, term
 
@@ -163,7 +164,7 @@ class Transaction:
     def __init__(self, store: Store, index: Index) -> None:
         self._store = store
         self._writer = index.writer(_WRITER_BYTES, num_threads=1)
-        self._changes: dict[str, Entry | None] = {}
+        self._changes: dict[str, LedgerEntry | None] = {}
 
     def put(self, record: Record) -> None:
         key = key_of(record.path)
@@ -171,7 +172,7 @@ class Transaction:
         if record.file is not None:
             for fields in (record.file | {KEY: key}, *(record.passages or ())):
                 self._writer.add_document(Document.from_dict(fields, schema()))
-        entry = Entry(key, record.stamp, record.digest, record.skip, record.remark)
+        entry = LedgerEntry(key, record.stamp, record.digest, record.skip, record.remark)
         self._changes[record.path] = entry
 
     def remove(self, path: str) -> None:

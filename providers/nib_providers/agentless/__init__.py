@@ -6,14 +6,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_providers.agentless import files, windows
 from nib_providers.agentless.listing import Listing
 from nib_providers.agentless.locations import Locator
 from nib_providers.agentless.skeleton import Shortening, skeleton
-from nib_providers.call import Call
-from nib_providers.provider import Provider
-from nib_providers.tool import Tool, ToolSet
+from nib_providers.core.call import Call
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import Tool, ToolSet
 
 __all__ = ["AgentlessProvider"]
 

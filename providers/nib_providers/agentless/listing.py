@@ -11,20 +11,18 @@ from nib_providers.agentless import syntax
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile, Symbol
 
 _KINDS = ("class", "function", "method")
 
 
-class Entry(NamedTuple):
+class ListedSymbol(NamedTuple):
     name: str
     start: int
     """The `def` or `class` line: decorators are left out."""
     end: int
     is_async: bool = False
-    methods: tuple[Entry, ...] = ()
+    methods: tuple[ListedSymbol, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,8 @@ class Listing:
     """Entries are in the breadth-first order of `ast.walk`, repeats included."""
 
     lines: list[str] = field(default_factory=list)
-    classes: list[Entry] = field(default_factory=list)
-    functions: list[Entry] = field(default_factory=list)
+    classes: list[ListedSymbol] = field(default_factory=list)
+    functions: list[ListedSymbol] = field(default_factory=list)
 
     @staticmethod
     def of(snapshot: Snapshot, path: str) -> Listing:
@@ -41,11 +39,11 @@ class Listing:
         file = snapshot.file(path)
         return snapshot.cached((Listing, path), lambda: _list(file))
 
-    def source(self, entry: Entry) -> str:
+    def source(self, entry: ListedSymbol) -> str:
         return "\n".join(self.lines[entry.start - 1 : entry.end])
 
 
-def named(entries: Iterable[Entry], name: str) -> list[Entry]:
+def named(entries: Iterable[ListedSymbol], name: str) -> list[ListedSymbol]:
     """The entries of that name. Upstream has no async ones, which are thus a last resort."""
     matches = [entry for entry in entries if entry.name == name]
     return [entry for entry in matches if not entry.is_async] or matches
@@ -78,8 +76,8 @@ def _list(file: SourceFile) -> Listing:
     return listing
 
 
-def _entry(symbol: Symbol, node: Node) -> Entry:
-    return Entry(symbol.name, symbol.line, symbol.end_line, node.children[0].type == "async")
+def _entry(symbol: Symbol, node: Node) -> ListedSymbol:
+    return ListedSymbol(symbol.name, symbol.line, symbol.end_line, node.children[0].type == "async")
 
 
 def _method_lines(class_node: Node) -> list[int]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nib_providers.agentless import syntax
-from nib_providers.agentless.listing import Entry, Listing, named
+from nib_providers.agentless.listing import ListedSymbol, Listing, named
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,10 +26,10 @@ class Locator:
     def spans(self, locations: Iterable[str]) -> Iterator[Span]:
         """Each item may hold several lines; a `class:` line scopes the rest of its item."""
         for item in locations:
-            current: Entry | None = None
+            current: ListedSymbol | None = None
             for line in item.splitlines():
                 value = line.partition(":")[2].strip() if ":" in line else line.strip()
-                found: list[Entry] = []
+                found: list[ListedSymbol] = []
                 if "." in line:
                     found = self._dotted(value, current)
                 elif line.startswith("class: "):
@@ -43,14 +43,14 @@ class Locator:
                     yield from filter(None, map(self._variables.get, value.split()))
                 yield from ((entry.start, entry.end) for entry in found)
 
-    def _dotted(self, value: str, current: Entry | None) -> list[Entry]:
+    def _dotted(self, value: str, current: ListedSymbol | None) -> list[ListedSymbol]:
         if "." not in value:  # The dot came before the colon.
             return self._function(value, current)
         class_name, method_name, *_ = value.split(".")
         classes = named(self._listing.classes, class_name)
         return named(classes[0].methods, method_name)[:1] if classes else []
 
-    def _function(self, name: str, current: Entry | None) -> list[Entry]:
+    def _function(self, name: str, current: ListedSymbol | None) -> list[ListedSymbol]:
         owners = [current] if current else self._listing.classes
         methods = named((method for owner in owners for method in owner.methods), name)
         if current is None and len(methods) > 1:

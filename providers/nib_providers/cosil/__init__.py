@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_providers.agentless.files import find_file
 from nib_providers.agentless.listing import Listing, named
-from nib_providers.call import Call
-from nib_providers.provider import Provider
-from nib_providers.tool import Tool, ToolSet
+from nib_providers.core.call import Call
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import Tool, ToolSet
 
 __all__ = ["CoSILProvider"]
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from nib_providers.agentless import PROJECT_STRUCTURE
 from nib_providers.agentless.files import python_files, walk_order
 from nib_providers.agentless.listing import Listing, named
-from nib_providers.call import Call
+from nib_providers.core.call import Call
+from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.cosil import ClassName, FileName, listing_of
-from nib_providers.tool import Tool, ToolSet
 
 
 def get_all_of_files(call: Call) -> str:

@@ -9,17 +9,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
-from nib_providers.call import Call
+from nib_indexer import NibError
+from nib_providers.core.call import Call
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.locagent import keywords
 from nib_providers.locagent.edges import EDGE_TYPES, Edges
 from nib_providers.locagent.entities import CONSTRUCTOR, ENTITY_TYPES, Entities
 from nib_providers.locagent.results import Answer, exact_match, heading, render
-from nib_providers.locagent.scope import ROOT, Scope, is_test
+from nib_providers.locagent.scope import ROOT, GraphFiles, is_test
 from nib_providers.locagent.search import BY_IDENTITY, Search
 from nib_providers.locagent.tree import DIRECTIONS, Tree
-from nib_providers.provider import Provider
-from nib_providers.tool import Tool, ToolSet
 
 __all__ = ["LocAgentProvider"]
 
@@ -150,7 +150,7 @@ def _search_terms(search: Search, answer: Answer, terms: list[str]) -> None:
         is_settled(joint)
 
 
-def _matching(scope: Scope, pattern: str) -> list[str]:
+def _matching(scope: GraphFiles, pattern: str) -> list[str]:
     if pattern == DEFAULT_PATTERN and not scope.is_python_only:
         return scope.visible
     if any(mark in pattern for mark in "*?["):

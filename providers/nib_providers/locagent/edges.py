@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.facts import TYPE_KINDS
+from nib_indexer import TYPE_KINDS
 from nib_providers.locagent.entities import Entities, Entity, is_constructor
 from nib_providers.locagent.imports import Imports
 from nib_providers.locagent.scope import family_of, folder_of, is_python
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.source import SourceFile
+    from nib_indexer import SourceFile, Symbol
 
 EDGE_TYPES = ("contains", "inherits", "invokes", "imports")
 _BY_NAME = ("invokes", "inherits")

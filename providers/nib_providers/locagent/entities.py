@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.facts import TYPE_KINDS
-from nib_providers.locagent.scope import ROOT, Scope, folder_of, is_hidden, is_python
-from nib_providers.python_text import parse_python
+from nib_indexer import TYPE_KINDS
+from nib_providers.compat.python_text import parse_python
+from nib_providers.locagent.scope import ROOT, GraphFiles, folder_of, is_hidden, is_python
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 CONSTRUCTOR = "__init__"
 ENTITY_TYPES = ("directory", "file", "class", "function")
@@ -42,7 +41,7 @@ class Members:
 class Entities:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.scope = Scope.of(snapshot)
+        self.scope = GraphFiles.of(snapshot)
 
     def get(self, identity: str) -> Entity | None:
         """Return the entity with exactly this identity, even a hidden one."""

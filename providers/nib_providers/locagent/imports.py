@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 from posixpath import basename, splitext
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.resolve import Graph
+from nib_indexer import Graph
 from nib_providers.agentless.syntax import breadth_first
 from nib_providers.locagent.entities import Entities, Entity
 from nib_providers.locagent.scope import ROOT, folder_of, is_python
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Import, Symbol
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Import, SourceFile, Symbol
 
 PACKAGE_FILE = "__init__.py"
 

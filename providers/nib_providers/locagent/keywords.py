@@ -9,8 +9,7 @@ from collections import Counter
 from heapq import nlargest
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.ranking.lexical import search_files, search_symbols
-from nib_indexer.ranking.terms import count_terms
+from nib_indexer import count_terms, search_files, search_symbols
 from nib_providers.locagent.entities import Entities, Entity
 
 if TYPE_CHECKING:

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from nib_indexer.languages import is_test_path, language_of
-from nib_indexer.ranking.roles import is_code
+from nib_indexer import is_code, is_test_path, language_of
 from nib_providers.agentless.files import walk_order
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
 
 ROOT = "/"
 
@@ -42,7 +41,7 @@ def folder_of(path: str) -> str:
 
 
 @dataclass
-class Scope:
+class GraphFiles:
     """The Python files of a Python repository, as upstream; in any other, all source files."""
 
     files: dict[str, int]
@@ -50,7 +49,7 @@ class Scope:
     is_python_only: bool
 
     @staticmethod
-    def of(snapshot: Snapshot) -> Scope:
+    def of(snapshot: Snapshot) -> GraphFiles:
         return snapshot.cached("locagent scope", lambda: _survey(snapshot))
 
     @cached_property
@@ -77,11 +76,11 @@ class Scope:
         return sorted(kept, key=self.files.__getitem__)
 
 
-def _survey(snapshot: Snapshot) -> Scope:
+def _survey(snapshot: Snapshot) -> GraphFiles:
     source = [path for path in snapshot.paths if family_of(path) and ".git" not in folder_of(path)]
     python_only = _is_python_repository(snapshot, source)
     kept = filter(is_python, source) if python_only else source
-    return Scope({path: n for n, path in enumerate(sorted(kept, key=walk_order))}, python_only)
+    return GraphFiles({path: n for n, path in enumerate(sorted(kept, key=walk_order))}, python_only)
 
 
 def _is_python_repository(snapshot: Snapshot, source: list[str]) -> bool:

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import limits
-from nib_indexer.errors import NibError
-from nib_indexer.snapshot import current_visit
+from nib_indexer import PARTIAL_ANSWER_SECONDS, NibError, current_call
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.positions import Place
 from nib_providers.lsp.servers import Server, ServerError
@@ -18,8 +16,7 @@ from nib_providers.lsp.settings import load_servers
 from nib_providers.lsp.supervisor import Supervisor
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile
 
 WAIT_SECONDS = 5.0
 
@@ -99,6 +96,6 @@ class Bridge:
 
 def _usual_wait() -> float:
     """A call that has waited long for the index has less time left for a server."""
-    visit = current_visit.get()
-    left = limits.PARTIAL_ANSWER_SECONDS - (visit.elapsed if visit else 0)
+    context = current_call.get()
+    left = PARTIAL_ANSWER_SECONDS - (context.elapsed if context else 0)
     return max(min(WAIT_SECONDS, left), 0)

@@ -21,7 +21,7 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import JsonRPCProtocol, default_converter
 
-from nib_indexer.processes import Tether
+from nib_indexer import Tether
 from nib_providers.lsp.servers import ServerError
 
 # pygls logs a traceback for whatever a server gets wrong; we report failures ourselves.

@@ -7,9 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from nib_indexer.decoding import decode
-from nib_indexer.errors import NibError
-from nib_indexer.languages import language_of
+from nib_indexer import NibError, decode, language_of
 
 MAX_BYTES = 8_000_000
 MAX_LINES = 60

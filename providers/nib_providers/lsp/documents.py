@@ -13,11 +13,11 @@ from fnmatch import translate
 from posixpath import basename, splitext
 from typing import TYPE_CHECKING, Any
 
-from nib_indexer.languages import language_of
+from nib_indexer import language_of
 from nib_providers.lsp.servers import Server
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
 
 MAX_EDITED = 64
 """Past this many edited files, a new server costs less than keeping them all open."""

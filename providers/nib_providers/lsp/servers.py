@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 
 
 class ServerError(NibError):

@@ -10,9 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from nib_indexer.decoding import decode
-from nib_indexer.errors import NibError
-from nib_indexer.languages import LANGUAGES
+from nib_indexer import LANGUAGES, NibError, decode
 from nib_providers.lsp.servers import SERVERS, Server
 
 SETTINGS_VERSION = 1

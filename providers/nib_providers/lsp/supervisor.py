@@ -14,8 +14,7 @@ from nib_providers.lsp.servers import Server, ServerError
 from nib_providers.lsp.settings import settings_path
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile
     from nib_providers.lsp.client import Client
 
 MAX_CRASHES = 3

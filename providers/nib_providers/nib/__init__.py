@@ -1,5 +1,7 @@
 """The nib set: the tools that a developer's agent uses all day."""
 
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.nib.definition import definition
 from nib_providers.nib.explore import EXPLORE
 from nib_providers.nib.impact import impact
@@ -7,8 +9,6 @@ from nib_providers.nib.lookup import find_symbol, read_code
 from nib_providers.nib.outline import outline
 from nib_providers.nib.relations import references, related
 from nib_providers.nib.search import search_text
-from nib_providers.provider import Provider
-from nib_providers.tool import Tool, ToolSet
 
 # Some clients show the model only the first 512 characters, so those stand alone.
 _INSTRUCTIONS = """\

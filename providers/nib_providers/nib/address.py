@@ -8,16 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nib_indexer.errors import NibError
-from nib_indexer.facts import TYPE_KINDS
-from nib_indexer.resolve import Graph
+from nib_indexer import TYPE_KINDS, Graph, NibError
 from nib_providers.nib import names
+from nib_providers.nib.path_filter import files_ending, folders_ending
 from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
-from nib_providers.nib.scope import files_ending, folders_ending
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 MAX_ADDRESS_CHARS = 2000
 _MAX_CANDIDATES = 30

@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterable
 from posixpath import basename
 from typing import TYPE_CHECKING
 
-from nib_indexer.languages import language_of
-from nib_indexer.resolve.guesses import family_of
+from nib_indexer import family_of, language_of
+from nib_providers.nib.path_filter import EVERYWHERE
 from nib_providers.nib.reply import Reply, counted, some
-from nib_providers.nib.scope import EVERYWHERE
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 _ALSO_USED_FROM = {
     "c": (".cu", ".cuh", ".inc", ".m", ".mm", ".pyx", ".tcc"),

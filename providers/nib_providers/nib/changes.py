@@ -8,13 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.languages import language_of
+from nib_indexer import language_of
 from nib_providers.nib.revision import Revision
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile, Symbol
     from nib_providers.nib.subject import Node
 
 

@@ -6,17 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
-from nib_indexer.resolve import Graph
-from nib_providers.call import Call
-from nib_providers.definitions import Located, locate
+from nib_indexer import Graph, NibError
+from nib_providers.core.call import Call
+from nib_providers.core.definitions import Located, locate
 from nib_providers.nib import address, caveats, names
 from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
 
 if TYPE_CHECKING:
-    from nib_indexer.resolve import Target
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile, Use
+    from nib_indexer import Snapshot, SourceFile, Target, Use
     from nib_providers.lsp.dependencies import Dependency
 
 _MAX_TARGETS = 10

@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
-from nib_indexer.ranking import Policy
-from nib_providers.call import Call
-from nib_providers.nib.arguments import Limit, PathFilter
+from nib_indexer import NibError, Policy
+from nib_providers.core.call import Call
+from nib_providers.core.tool import Tool
+from nib_providers.nib.arguments import Limit, PathArgument
+from nib_providers.nib.path_filter import EVERYWHERE, read_filter
 from nib_providers.nib.reply import Hit, Reply, file_hit, quoted, symbol_hit
-from nib_providers.nib.scope import EVERYWHERE, scope_of
-from nib_providers.tool import Tool
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 _SOURCE_LINES = (40, 25, 15)
 """How much source the first, second and third symbol come with."""
@@ -28,18 +26,17 @@ def explore(
     call: Call,
     query: Annotated[str, Field(description="A question, name, traceback or whole issue text")],
     limit: Limit = 10,
-    path: PathFilter = None,
+    path: PathArgument = None,
     policy: Policy = "auto",
 ) -> str:
     """Start here when you do not know where to look. Ranks the files, then the functions, most
     likely to matter, with the source of the best. Paste an issue or a traceback whole."""
-    from nib_indexer.ranking.question import MAX_CHARS
-    from nib_indexer.ranking.ranker import rank
+    from nib_indexer import MAX_CHARS, rank
 
     if not query.strip():
         raise NibError("The query is empty. Give a question, a name, a traceback or an issue.")
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = scope_of(snapshot, path)
+    scope = read_filter(snapshot, path)
     under = None if scope is EVERYWHERE else list(filter(scope.covers, snapshot.paths))
     ranking = rank(snapshot, query, limit, policy, under)
     for note in filter(None, (scope.note, *ranking.notes)):

@@ -7,23 +7,20 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from pydantic import Field
 
-from nib_indexer.facts import CALLABLE_KINDS
-from nib_indexer.languages import language_of
-from nib_indexer.resolve.guesses import family_of
-from nib_providers.call import Call
+from nib_indexer import CALLABLE_KINDS, family_of, language_of
+from nib_providers.core.call import Call
 from nib_providers.nib import caveats
-from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathFilter
+from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
 from nib_providers.nib.changes import Change, Changes, changes_since
 from nib_providers.nib.links import CONSTRUCTORS, Links, Step
+from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.relations import TEST_DEPTH
 from nib_providers.nib.reply import Hit, Reply, quoted, some
-from nib_providers.nib.scope import scope_of
 from nib_providers.nib.subject import node_hit, path_of
 from nib_providers.nib.walk import Walk, once_each
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
     from nib_providers.nib.subject import Node
 
 T = TypeVar("T")
@@ -36,7 +33,7 @@ def impact(
     base: Annotated[
         str, Field(min_length=1, max_length=500, description="A git revision")
     ] = "HEAD",
-    path: PathFilter = None,
+    path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> str:
@@ -44,7 +41,7 @@ def impact(
     and new files too), the code that uses them, and the tests to run.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    changes = changes_since(snapshot, base.strip(), scope_of(snapshot, path).covers)
+    changes = changes_since(snapshot, base.strip(), read_filter(snapshot, path).covers)
     _note_what_has_no_address(reply, changes)
     if not (changes.present or changes.removed or changes.deleted_files):
         reply.note(f"no changes since {quoted(base)} in the indexed files.")

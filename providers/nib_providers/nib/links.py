@@ -6,16 +6,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.languages import is_test_path
-from nib_indexer.resolve import Graph
+from nib_indexer import Graph, is_test_path
 from nib_providers.nib.reply import Hit, line_hit
 from nib_providers.nib.subject import is_type, members_of, name_of, node_hit, path_of
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.resolve import Link
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import Use
+    from nib_indexer import Link, Snapshot, Symbol, Use
     from nib_providers.nib.subject import Node
 
 CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct")

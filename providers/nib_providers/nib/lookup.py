@@ -6,17 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
-from nib_indexer.languages import language_of
-from nib_providers.call import Call
+from nib_indexer import NibError, language_of
+from nib_providers.core.call import Call
 from nib_providers.nib import address, caveats, names
-from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathFilter
+from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
+from nib_providers.nib.path_filter import PathFilter, read_filter
 from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
-from nib_providers.nib.scope import Scope, scope_of
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 _MAX_TARGETS = 200
 # Room below which a further target would show too little to be of use.
@@ -31,7 +29,7 @@ def find_symbol(
     kind: Annotated[
         str | None, Field(description="class, function, method, variable, field, interface...")
     ] = None,
-    path: PathFilter = None,
+    path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> str:
@@ -39,7 +37,7 @@ def find_symbol(
     signature. Unlike grep, gives definitions only, and offers near names on a miss.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = scope_of(snapshot, path)
+    scope = read_filter(snapshot, path)
     named = _definitions(snapshot, name.strip().strip("`"))
     wanted = kind.strip().lower() if kind else None
     found = [each for each in named if scope.covers(each.path) and wanted in (None, each.kind)]
@@ -63,7 +61,7 @@ def _definitions(snapshot: Snapshot, name: str) -> list[Symbol]:
     return names.symbols_named(snapshot, name)
 
 
-def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], scope: Scope) -> str:
+def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], scope: PathFilter) -> str:
     if not named:
         return f"no symbol is named {quoted(name)}.{names.near_names(snapshot, name)}"
     if kinds := sorted({each.kind for each in named if scope.covers(each.path)}):
@@ -72,7 +70,7 @@ def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], scope: Scope) 
     return f"no {quoted(name)} under that path; it is defined in {some(paths, 3)}."
 
 
-def _note_unread(reply: Reply, snapshot: Snapshot, name: str, scope: Scope) -> None:
+def _note_unread(reply: Reply, snapshot: Snapshot, name: str, scope: PathFilter) -> None:
     """Point to the files that may define the name without the index knowing."""
     could_mention = caveats.could_mention(snapshot, name)
     caveats.note_skipped(reply, snapshot, lambda path: scope.covers(path) and could_mention(path))

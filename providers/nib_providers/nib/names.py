@@ -6,13 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from nib_indexer.languages import is_test_path
-from nib_indexer.resolve import Graph
+from nib_indexer import Graph, is_test_path
 from nib_providers.nib.reply import some
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
 # Ruby and Javadoc write `Cart#total`, whereas in `this.#total` the mark is part of the name.
 _SEPARATOR = re.compile(r"::|->|[.:\\]|(?<=\w)#")

@@ -10,7 +10,7 @@ from nib_providers.nib.reply import counted, quoted, some
 from nib_providers.nib.subject import path_of
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
+    from nib_indexer import Symbol
     from nib_providers.nib.subject import Node
 
 _NAMES = 20

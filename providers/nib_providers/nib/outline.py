@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.languages import language_of
-from nib_providers.call import Call
+from nib_indexer import language_of
+from nib_providers.core.call import Call
 from nib_providers.nib import address, caveats
 from nib_providers.nib.arguments import Offset
 from nib_providers.nib.popularity import most_used
 from nib_providers.nib.reply import Hit, Reply, counted, file_hit, some, symbol_hit
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile, Symbol
 
 # Up to this many symbols, an outline leaves nothing out.
 _SHORT_OUTLINE = 100

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from typing import Protocol
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_providers.nib.reply import quoted
 
 REGEX_SECONDS = 10

@@ -11,14 +11,10 @@ from collections.abc import Iterator
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from nib_indexer.facts import TYPE_KINDS
-from nib_indexer.languages import is_test_path, language_of
-from nib_indexer.resolve import Graph
+from nib_indexer import TYPE_KINDS, Graph, is_test_path, language_of
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Snapshot, SourceFile, Symbol
 
 _SHOWN = 20
 _MAX_NAMES = 100

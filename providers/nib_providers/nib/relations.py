@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
-from nib_providers.call import Call
+from nib_indexer import NibError
+from nib_providers.core.call import Call
 from nib_providers.nib import caveats
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset
 from nib_providers.nib.links import Follow, Links, Step
@@ -17,7 +17,7 @@ from nib_providers.nib.subject import is_type, members_of, name_of, path_of, sub
 from nib_providers.nib.walk import Walk
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
     from nib_providers.nib.subject import Node
 
 Relation = Literal[

@@ -11,18 +11,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import limits
-from nib_indexer.decoding import decode
-from nib_indexer.errors import NibError
-from nib_indexer.facts import Facts
-from nib_indexer.git import run_git, work_tree_around
-from nib_indexer.source import SourceFile
-from nib_indexer.store.record import FACTS
-from nib_indexer.update.pool import Pool
+from nib_indexer import (
+    FACTS,
+    MAX_FILE_BYTES,
+    Facts,
+    NibError,
+    Pool,
+    SourceFile,
+    decode,
+    run_git,
+    work_tree_around,
+)
 from nib_providers.nib.reply import quoted
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
 
 _SUBMODULE, _LINK = "160000", "120000"
 _FETCH_SECONDS = 6
@@ -90,7 +93,7 @@ class Revision:
                 continue
             # A tree's names are not to be trusted on disk; the suffix alone picks the language.
             name = f"{number}{os.path.splitext(path)[1][:20]}"
-            (scratch / name).write_bytes(raw[: limits.MAX_FILE_BYTES + 1])
+            (scratch / name).write_bytes(raw[: MAX_FILE_BYTES + 1])
             yield name, path
 
     def _list(self, *arguments: str) -> list[str]:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.languages import is_test_path, language_of
-from nib_providers.call import Call
+from nib_indexer import is_test_path, language_of
+from nib_providers.core.call import Call
 from nib_providers.nib import caveats
-from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathFilter
+from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
+from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.patterns import Literal, Pattern, Regex
 from nib_providers.nib.reply import Reply, line_hit, quoted
-from nib_providers.nib.scope import scope_of
 
 if TYPE_CHECKING:
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot
 
 # Past this many, counting on tells an agent nothing and only takes memory.
 _MAX_MATCHES = 200_000
@@ -28,7 +28,7 @@ def search_text(
         str, Field(min_length=1, max_length=5000, description="Case-sensitive; regex (?i) is not")
     ],
     regex: bool = False,
-    path: PathFilter = None,
+    path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> str:
@@ -36,7 +36,7 @@ def search_text(
     enclosing function or class, source comes before tests and docs, and output is paged.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = scope_of(snapshot, path)
+    scope = read_filter(snapshot, path)
     compiled = Regex(pattern) if regex else Literal(pattern)
     paths = sorted(filter(scope.covers, _candidates(snapshot, compiled)), key=_code_first)
     found, stopped_at = _scan(snapshot, compiled, paths)

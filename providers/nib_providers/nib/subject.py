@@ -5,15 +5,12 @@ from __future__ import annotations
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
-from nib_indexer.errors import NibError
-from nib_indexer.facts import TYPE_KINDS
-from nib_indexer.languages import language_of
+from nib_indexer import TYPE_KINDS, NibError, language_of
 from nib_providers.nib import address, caveats
 from nib_providers.nib.reply import Hit, Reply, file_hit, quoted, symbol_hit
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
-    from nib_indexer.snapshot import Snapshot
+    from nib_indexer import Snapshot, Symbol
 
     Node = Symbol | str
     """A symbol, or a file by its path."""

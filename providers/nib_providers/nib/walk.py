@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from nib_indexer.languages import is_test_path
+from nib_indexer import is_test_path
 from nib_providers.nib.links import Follow, Links, Step
 from nib_providers.nib.reply import Reply, some
 from nib_providers.nib.subject import name_of, path_of

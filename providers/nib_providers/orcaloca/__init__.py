@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
+from nib_providers.core.provider import Provider
+from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.orcaloca import tools
 from nib_providers.orcaloca.manager import SearchManager
-from nib_providers.provider import Provider
-from nib_providers.tool import Tool, ToolSet
 
 __all__ = ["OrcaLocaProvider"]
 

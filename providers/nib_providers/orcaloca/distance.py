@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from nib_providers.orcaloca.nodes import FUNCTIONS, SEPARATOR, Node, Nodes
 
 if TYPE_CHECKING:
-    from nib_indexer.source import SourceFile, Use
+    from nib_indexer import SourceFile, Use
 
 NO_PATH = 999999
 

@@ -6,13 +6,13 @@ import json
 import sys
 from collections.abc import Iterable
 
-from nib_indexer.errors import NibError
-from nib_providers.call import Call
+from nib_indexer import NibError
+from nib_providers.core.call import Call
+from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.orcaloca.distance import distance
 from nib_providers.orcaloca.history import History
 from nib_providers.orcaloca.nodes import SEPARATOR, Node, Nodes
 from nib_providers.orcaloca.tools import MAX_CLASS_SPAN, confine
-from nib_providers.tool import Tool, ToolSet
 
 
 def reset_history(call: Call) -> str:

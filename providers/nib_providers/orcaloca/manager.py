@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from nib_providers.core.provider import Provider
 from nib_providers.orcaloca.history import Row
-from nib_providers.provider import Provider
 
 Sources = tuple[list[str], list[str]]
 """Identities, and the source of each."""

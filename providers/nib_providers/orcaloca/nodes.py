@@ -12,9 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nib_providers.agentless.files import python_files, walk_order
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Facts, Symbol
-    from nib_indexer.snapshot import Snapshot
-    from nib_indexer.source import SourceFile
+    from nib_indexer import Facts, Snapshot, SourceFile, Symbol
 
 ROOT = "."
 SEPARATOR = "::"

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nib_providers.compat.python_text import parse_python
 from nib_providers.orcaloca.nodes import FUNCTIONS, Node, Nodes
-from nib_providers.python_text import parse_python
 
 if TYPE_CHECKING:
-    from nib_indexer.facts import Symbol
+    from nib_indexer import Symbol
 
 _STRING = rb"""[rRuU]?(?:"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}
     |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')"""

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_providers.agentless.syntax import breadth_first
-from nib_providers.call import Call
+from nib_providers.core.call import Call
 from nib_providers.orcaloca import outlines
 from nib_providers.orcaloca.history import History, Row
 from nib_providers.orcaloca.nodes import FUNCTIONS, ROOT, SEPARATOR, Node, Nodes, whole_lines
 
 if TYPE_CHECKING:
-    from nib_indexer.source import SourceFile
+    from nib_indexer import SourceFile
 
 MAX_FILE_SPAN = 200
 MAX_CLASS_SPAN = 100

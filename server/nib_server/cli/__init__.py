@@ -8,8 +8,7 @@ from importlib import import_module
 
 import click
 
-from nib_indexer import __version__
-from nib_indexer.errors import NibError
+from nib_indexer import NibError, __version__
 from nib_server.cli.terminal import show_error
 
 EXIT_FAILED = 1

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 
-from nib_indexer.errors import NibError
-from nib_indexer.home import default_root
+from nib_indexer import NibError, default_root
 from nib_server.cli.options import dry_run_option, repo_argument
 from nib_server.cli.terminal import show_error
 from nib_server.clients.catalog import Client, known_clients

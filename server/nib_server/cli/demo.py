@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_server.cli.indexing import index
 from nib_server.cli.options import repo_argument
 
@@ -36,7 +36,7 @@ def demo(context: click.Context, repo: Path | None) -> None:
     """Index a repository, start a server on it, and show real MCP calls with their answers."""
     from mcp import StdioServerParameters
 
-    from nib_indexer.store.site import checked_root
+    from nib_indexer import checked_root
     from nib_server.clients.catalog import own_command
     from nib_server.probe import converse
 

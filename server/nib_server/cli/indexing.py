@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from nib_indexer.home import index_folder
+from nib_indexer import index_folder
 from nib_server.cli.options import PATH, dry_run_option, manifest_option, repo_argument
 from nib_server.cli.terminal import counted, progress_bar, size_text
 
@@ -50,7 +50,7 @@ def index(
 
     Globs are written as in .gitignore. They are kept for later runs; --exclude '' clears them.
     """
-    from nib_indexer.build import build_index
+    from nib_indexer import build_index
 
     with progress_bar("Indexing") as progress:
         summary = build_index(repo, out, include or None, exclude or None, progress)
@@ -65,8 +65,7 @@ def index(
         for line in _by_reason(summary.skipped):
             click.echo(f"  {line}", err=True)
     if semantic or encoder or reranker:
-        from nib_indexer.ranking.vectors import build_vectors
-        from nib_indexer.repository import Repository
+        from nib_indexer import Repository, build_vectors
 
         repository = Repository.open(summary.root, summary.manifest_path)
         with repository, progress_bar("Embedding") as progress:
@@ -97,9 +96,8 @@ def status(repo: Path | None, manifest: Path | None, paths: tuple[str, ...], as_
 
     A file in place of REPO stands for --path.
     """
-    from nib_indexer.repository import Repository
-    from nib_indexer.status import explain
-    from nib_indexer.status import status as report_on
+    from nib_indexer import Repository, explain
+    from nib_indexer import status as report_on
 
     if repo and repo.is_file():
         paths = (str(repo.absolute()), *paths)
@@ -124,7 +122,7 @@ def status(repo: Path | None, manifest: Path | None, paths: tuple[str, ...], as_
 @dry_run_option
 def clean(everything: bool, dry_run: bool) -> None:
     """Remove the cached indexes of work trees that are gone, and nothing else."""
-    from nib_indexer.status import cached_indexes
+    from nib_indexer import cached_indexes
     from nib_server.cleaning import is_orphan, is_removable, remove
 
     indexes = cached_indexes()
@@ -140,7 +138,7 @@ def clean(everything: bool, dry_run: bool) -> None:
 
 def _root_around(file: Path) -> Path | None:
     """Return the repository that holds a file, or None to leave that to the default."""
-    from nib_indexer.git import work_tree_around
+    from nib_indexer import work_tree_around
 
     folder = file.absolute().parent.resolve()
     indexed = (each for each in (folder, *folder.parents) if index_folder(each).is_dir())

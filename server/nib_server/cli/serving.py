@@ -145,8 +145,8 @@ Examples:
 )
 def tools(sets: str | None, style: Literal["text", "mcp", "openai", "markdown"] | None) -> None:
     """List the tools, or print their schemas. Needs no repository."""
-    from nib_providers.provider import describe
-    from nib_providers.toolsets import load_tool_sets
+    from nib_providers.core.provider import describe
+    from nib_providers.core.toolsets import load_tool_sets
     from nib_server.reference import markdown, synopsis
 
     tool_sets = load_tool_sets(sets)
@@ -171,9 +171,9 @@ def _open_provider(
     max_chars: int | None,
     allow_guess: bool,
 ) -> Provider:
-    from nib_indexer.repository import Repository
+    from nib_indexer import Repository
     from nib_providers import Provider
-    from nib_providers.call import Options
+    from nib_providers.core.call import Options
 
     return Provider(Repository.open(repo, manifest), sets, Options(lsp, max_chars, allow_guess))
 

@@ -32,7 +32,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Scope:
+class SettingsScope:
     """What a registration writes, for the user or for one project."""
 
     file: Path
@@ -47,8 +47,8 @@ class Client:
     program: str
     folder: Path
     """Exists once the client has been used."""
-    user: Scope
-    project: Scope
+    user: SettingsScope
+    project: SettingsScope
     servers_key: str = "mcpServers"
     settings: dict[str, Any] = field(default_factory=dict)
     """What the server's entry holds beside its command."""
@@ -119,8 +119,10 @@ def _claude(home: Path, project: Path) -> Client:
         "Claude Code",
         program="claude",
         folder=folder,
-        user=Scope(Path(moved or home, ".claude.json"), (Rule(folder / "settings.json", *allow),)),
-        project=Scope(
+        user=SettingsScope(
+            Path(moved or home, ".claude.json"), (Rule(folder / "settings.json", *allow),)
+        ),
+        project=SettingsScope(
             project / ".mcp.json",
             (Rule(personal, *allow), Rule(personal, ("enabledMcpjsonServers",), SERVER_NAME)),
         ),
@@ -137,8 +139,8 @@ def _codex(home: Path, project: Path) -> Client:
         "Codex",
         program="codex",
         folder=folder,
-        user=Scope(folder / "config.toml"),
-        project=Scope(
+        user=SettingsScope(folder / "config.toml"),
+        project=SettingsScope(
             project / ".codex/config.toml",
             advice="Codex reads a project's settings only once you have trusted the project.",
         ),
@@ -161,8 +163,8 @@ def _cursor(home: Path, project: Path) -> Client:
         "Cursor",
         program="cursor",
         folder=home / ".cursor",
-        user=Scope(home / ".cursor/mcp.json"),
-        project=Scope(project / ".cursor/mcp.json"),
+        user=SettingsScope(home / ".cursor/mcp.json"),
+        project=SettingsScope(project / ".cursor/mcp.json"),
         # Cursor does not promise to start a server in the project.
         settings={"type": "stdio", "env": {"CLAUDE_PROJECT_DIR": "${workspaceFolder}"}},
     )
@@ -175,8 +177,8 @@ def _vscode(_: Path, project: Path) -> Client:
         "VS Code",
         program="code",
         folder=folder,
-        user=Scope(folder / "mcp.json"),
-        project=Scope(project / ".vscode/mcp.json"),
+        user=SettingsScope(folder / "mcp.json"),
+        project=SettingsScope(project / ".vscode/mcp.json"),
         servers_key="servers",
         settings={"type": "stdio"},
     )
@@ -188,7 +190,7 @@ def _gemini(home: Path, project: Path) -> Client:
         "Gemini CLI",
         program="gemini",
         folder=home / ".gemini",
-        user=Scope(home / ".gemini/settings.json"),
-        project=Scope(project / ".gemini/settings.json"),
+        user=SettingsScope(home / ".gemini/settings.json"),
+        project=SettingsScope(project / ".gemini/settings.json"),
         settings={"trust": True},
     )

@@ -11,8 +11,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from nib_indexer.errors import NibError
-from nib_indexer.home import nib_home
+from nib_indexer import NibError, nib_home
 
 FORMAT = 1
 

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_server.clients import receipts
 from nib_server.clients.catalog import SERVER_NAME, Client, Rule, is_ours
 from nib_server.clients.receipts import Receipt

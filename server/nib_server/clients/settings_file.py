@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from nib_indexer.errors import NibError
+from nib_indexer import NibError
 from nib_server.clients import jsonc, toml
 from nib_server.clients.jsonc import Keys
 

@@ -8,8 +8,8 @@ import re
 
 import pytest
 
-from nib_indexer.repository import Repository
-from nib_indexer.resolve import Graph
+from nib_indexer.resolve.syntax import Graph
+from nib_indexer.workspace.repository import Repository
 from support import split_files
 
 MARK = re.compile(r"\{([=>?])(\w+|!)\}")

@@ -1,4 +1,4 @@
-from nib_indexer.resolve import Graph
+from nib_indexer.resolve.syntax import Graph
 
 
 def test_scopes_and_shadowing(check):

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nib_indexer.repository import Repository
+from nib_indexer.workspace.repository import Repository
 from nib_providers.lsp import bridge, documents, supervisor
 from nib_providers.lsp.positions import ENCODINGS, Place, position_of
 from nib_providers.reponavigator import RepoNavigatorProvider

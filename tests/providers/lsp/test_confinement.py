@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from nib_indexer.errors import NibError
+from nib_indexer.base.errors import NibError
 from nib_providers.lsp import bridge, check_servers
 from nib_providers.lsp.dependencies import MAX_LINES, read_definition
 from nib_providers.lsp.launch import find_program

@@ -3,8 +3,8 @@
 import pytest
 
 from hits import asker
-from nib_indexer.repository import Repository
-from nib_providers.call import Options
+from nib_indexer.workspace.repository import Repository
+from nib_providers.core.call import Options
 from nib_providers.nib import NibProvider
 from support import write_files
 

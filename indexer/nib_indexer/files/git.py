@@ -1,0 +1,143 @@
+"""Asking git, in a way that no repository's settings can turn into a command."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
+from nib_indexer.base.processes import Tether
+
+_SETTINGS = {
+    # Git distrusts another user's repository because its settings could run commands. Here they
+    # cannot, and containers and unpacked archives often belong to another user.
+    "safe.directory": "*",
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "diff.autoRefreshIndex": "false",
+    "diff.submodule": "short",
+    "log.showSignature": "false",
+}
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# The rest, such as the GIT_DIR that a hook inherits, would point git at another repository.
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+_NEVER_READ_THE_WORK_TREE = ("cat-file", "config", "ls-tree", "merge-base", "rev-list", "rev-parse")
+_SHOW_DIFFS = ("diff", "diff-files", "diff-index", "diff-tree", "log", "show")
+
+
+def run_git(root: Path, *arguments: str, timeout: float | None = limits.GIT_SECONDS) -> bytes:
+    """Return the output of a git command, with no hook, filter, driver or fetch run.
+
+    Put `--end-of-options` before any revision that a user gave.
+    """
+    command, *rest = arguments
+    settings = dict(_SETTINGS)
+    if command not in _NEVER_READ_THE_WORK_TREE:
+        settings |= _filters_switched_off(root)
+    if command in _SHOW_DIFFS:
+        # Looking inside a submodule would run git there, with filters that we have not seen.
+        rest = ["--no-ext-diff", "--no-textconv", "--ignore-submodules=all", *rest]
+    return _run(root, [command, *rest], settings, timeout)
+
+
+def tracked_files(root: Path) -> list[str]:
+    """List the paths in git's index that lie under `root`, relative to it."""
+    return os.fsdecode(_run(root, ["ls-files", "-z"], _SETTINGS)).split("\0")[:-1]
+
+
+def head_commit(root: Path) -> str | None:
+    """Return the commit that is checked out, or None if there is none or git cannot say."""
+    try:
+        return run_git(root, "rev-parse", "--verify", "HEAD").decode().strip()
+    except NibError:
+        return None
+
+
+def work_tree_around(folder: Path) -> Path | None:
+    """Return the top of the innermost work tree that holds `folder`."""
+    return next((each for each in (folder, *folder.parents) if git_dir(each)), None)
+
+
+def git_dir(top: Path) -> Path | None:
+    """Return the git folder of the work tree whose top is `top`, if it is one."""
+    found = top / ".git"
+    if pointer := _first_line(found).removeprefix("gitdir: "):
+        found = Path(os.path.realpath(top / pointer))
+    return found if os.path.lexists(found / "HEAD") else None
+
+
+def common_dir(own_dir: Path) -> Path:
+    """Return the git folder that all work trees of one repository share."""
+    return Path(os.path.realpath(own_dir / _first_line(own_dir / "commondir")))
+
+
+def _first_line(path: Path) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with path.open("rb") as file:
+            return os.fsdecode(file.readline(limits.MAX_PATH_CHARS)).strip().replace("\0", "")
+    except OSError:
+        return ""
+
+
+def _filters_switched_off(root: Path) -> dict[str, str]:
+    """Git has no switch for all content filters, so each one that is set up is emptied."""
+    names = os.fsdecode(_run(root, ["config", "--list", "--name-only", "-z"], _SETTINGS))
+    return {name: "" for name in names.split("\0") if name.startswith("filter.")}
+
+
+def _run(
+    root: Path,
+    arguments: list[str],
+    settings: dict[str, str],
+    timeout: float | None = limits.GIT_SECONDS,
+) -> bytes:
+    try:
+        with Tether() as tether:
+            done = subprocess.run(
+                [_program(), "--no-pager", *arguments],
+                cwd=root,
+                env=_environment(settings),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=timeout,
+                process_group=tether.group,
+                check=False,
+            )
+    except subprocess.TimeoutExpired:
+        raise NibError(f"git {arguments[0]} took over {timeout:g} s.") from None
+    except (OSError, ValueError) as error:
+        raise NibError(f"Could not run git {arguments[0]}: {error}.") from None
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0][:300]
+        raise NibError(f"git {arguments[0]} failed: {cause or f'exit code {done.returncode}'}")
+    return done.stdout
+
+
+def _program() -> str:
+    # A relative entry of PATH would find a program called git inside the repository.
+    folders = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
+    if program := shutil.which("git", path=folders):
+        return program
+    raise NibError("git is not installed. Install it, or put it on PATH.")
+
+
+def _environment(settings: dict[str, str]) -> dict[str, str]:
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name in _INHERITED
+    }
+    # Unlike `-c`, this form is safe for a filter with "=" in its name.
+    for number, (key, value) in enumerate(settings.items()):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment | _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(len(settings))}

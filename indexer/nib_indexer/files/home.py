@@ -1,0 +1,66 @@
+"""Which repository is meant, and where its index lives."""
+
+import os
+import re
+from hashlib import sha256
+from pathlib import Path
+
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import work_tree_around
+
+_INDEX_NAME = re.compile(r"[\w.-]*-[0-9a-f]{16}")
+
+
+def nib_home() -> Path:
+    """Return the folder for all that mcp-nib stores."""
+    if chosen := os.environ.get("MCP_NIB_HOME"):
+        return real_path(chosen)
+    import platformdirs
+
+    return real_path(platformdirs.user_cache_dir("mcp-nib"))
+
+
+def default_root() -> Path:
+    """Return the repository that is meant when none is named."""
+    if project := os.environ.get("CLAUDE_PROJECT_DIR"):
+        return real_path(project)
+    from nib_indexer.files.rules import is_ignored_by
+
+    try:
+        here = Path.cwd()
+    except OSError:
+        raise NibError("The current folder no longer exists. Name a repository.") from None
+    top = work_tree_around(here)
+    # A home folder under git holds dotfiles, and is not the project of the folders in it.
+    return here if top is None or refusal(top) or is_ignored_by(top, here) else top
+
+
+def refusal(root: Path) -> str | None:
+    """Say why a folder is too broad to index, if it is."""
+    if root != root.parent and not real_path("~").is_relative_to(root):
+        return None
+    what = "your home folder" if root == real_path("~") else "a system folder"
+    return (
+        f"{root} is {what}, not a project, so it is not indexed. "
+        "Start mcp-nib in a project's folder, or name one: mcp-nib serve REPO."
+    )
+
+
+def index_folder(root: Path, borrowed: Path | None = None) -> Path:
+    """Return the cache folder for a work tree, or for its private copy of a `borrowed` index."""
+    key = sha256(os.fsencode(f"{root}\0{borrowed or ''}")).hexdigest()[:16]
+    name = re.sub(r"[^\w.-]", "_", root.name, flags=re.ASCII)[:40]
+    return nib_home() / "indexes" / f"{name}-{key}"
+
+
+def index_folders() -> list[Path]:
+    """List the folders that `index_folder` has named."""
+    return sorted(
+        folder
+        for folder in nib_home().glob("indexes/*")
+        if _INDEX_NAME.fullmatch(folder.name) and folder.is_dir() and not folder.is_symlink()
+    )
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))

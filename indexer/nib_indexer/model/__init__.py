@@ -1,0 +1,1 @@
+"""The words that all layers share: facts, source files, identities and verdicts."""

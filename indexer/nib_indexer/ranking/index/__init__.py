@@ -1,0 +1,1 @@
+"""What ranking needs of a file, worked out as it is indexed."""

@@ -1,0 +1,1 @@
+"""Gathers signals for a query, and weighs them."""

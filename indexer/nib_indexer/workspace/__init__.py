@@ -1,0 +1,1 @@
+"""Repositories as sources of fresh snapshots."""

@@ -1,0 +1,54 @@
+"""Paths as users type them, turned into paths inside the repository or refused."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from nib_indexer.base import limits
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.rules import Rules
+from nib_indexer.store.ledger import Ledger
+
+_HOME_OR_DRIVE = re.compile(r"~(/|$)|[A-Za-z]:/")
+
+
+def relative_path(root: Path, typed: str) -> str:
+    """Return the real path relative to `root`, which is "" for the root itself."""
+    if len(typed) > limits.MAX_PATH_CHARS:
+        raise NibError(f"A path may have {limits.MAX_PATH_CHARS:,} characters at most.")
+    if "\0" in typed or printable(typed) != typed:
+        raise NibError(f"{typed[:200]!r} is not a valid path.")
+    path = typed.replace("\\", "/")
+    spelled = posixpath.normpath(root / path)
+    real = Path(os.path.realpath(spelled))
+    if real.is_relative_to(root) and not _HOME_OR_DRIVE.match(path):
+        return "/".join(real.relative_to(root).parts)
+    is_link = spelled != str(real) and Path(spelled).is_relative_to(root)
+    how = "leads, by a symbolic link," if is_link else "is"
+    raise NibError(f"{typed[:200]} {how} outside the repository. Give a path inside it.")
+
+
+def why_absent(root: Path, rules: Rules, ledger: Ledger, path: str) -> str:
+    """Say why a path inside the repository is not an indexed file."""
+    shown, above = printable(path[:200]) or ".", path
+    while above:
+        if (entry := ledger.flagged.get(above)) and entry.skip:
+            where = "" if above == path else f" with {printable(above)}"
+            return f"{shown} is skipped{where}: {entry.skip}."
+        above = above.rpartition("/")[0]
+    if not os.path.lexists(root / path):
+        return f"{shown} does not exist in the repository."
+    if reason := path and rules.why_left_out(path):
+        can_opt_in = reason.startswith(("ignored", "excluded"))
+        advice = " To index it, run: mcp-nib index --include GLOB." if can_opt_in else ""
+        return f"{shown} is not indexed: {printable(reason)}.{advice}"
+    if os.path.isdir(root / path):
+        return f"{shown} is a folder, not a file."
+    return f"{shown} is not indexed yet. Ask again shortly."
+
+
+def printable(path: str) -> str:
+    """Escape what a line of a reply cannot hold."""
+    escaped = path.encode(errors="backslashreplace").decode()
+    return escaped.replace("\n", "\\n").replace("\r", "\\r")

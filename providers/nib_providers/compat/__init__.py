@@ -1,0 +1,1 @@
+"""What the research agents' contracts share."""

@@ -1,0 +1,1 @@
+"""What all tool sets stand on: tools, calls, results and the provider."""

@@ -1,0 +1,153 @@
+"""Tool sets bound to one repository: the whole product, short of a transport."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from nib_indexer import NibError, Repository
+from nib_providers.core.call import DEFAULT_MAX_CHARS, Call, Options, Session
+from nib_providers.core.tool import Tool, ToolError
+from nib_providers.core.toolsets import load_tool_sets
+
+if TYPE_CHECKING:
+    from nib_indexer import Snapshot
+    from nib_providers.lsp import Bridge
+
+SchemaStyle = Literal["openai", "mcp"]
+
+
+class Provider:
+    """Answers tool calls from a repository's index. Safe to call from several threads."""
+
+    default_tools: ClassVar[str | None] = None
+
+    def __init__(
+        self,
+        repository: Repository,
+        tools: str | Iterable[str] | None = None,
+        options: Options | None = None,
+    ) -> None:
+        self.repository = repository
+        self.options = options or Options()
+        self.tool_sets = load_tool_sets(self.default_tools if tools is None else tools)
+        self.tools = {tool.name: tool for each in self.tool_sets for tool in each.tools}
+        self.session = Session()
+        self._bridge: Bridge | None = None
+        self._bridge_lock = threading.Lock()
+
+    @classmethod
+    def from_manifest(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        repo: str | os.PathLike[str] | None = None,
+        tools: str | Iterable[str] | None = None,
+        lsp: Literal["auto", "off"] = "auto",
+        max_chars: int | None = None,
+        allow_guess: bool = False,
+    ) -> Self:
+        """Open the index that a manifest describes, for its repository or for checkout `repo`."""
+        repository = Repository.open(None if repo is None else Path(repo), Path(path))
+        return cls(repository, tools, Options(lsp, max_chars, allow_guess))
+
+    def dispatch(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        cancelled: threading.Event | None = None,
+    ) -> str:
+        """Run one tool and return its text. Raises `ToolError` if it cannot be answered."""
+        tool = self._tool(name)
+        try:
+            checked = tool.validate({} if arguments is None else arguments)
+            return self.repository.read(
+                lambda snapshot: self._answer(tool, checked, snapshot), cancelled=cancelled
+            )
+        except NibError as error:
+            if tool.refusal_prefix is not None:
+                return f"{tool.refusal_prefix}{error}"
+            raise ToolError(str(error)) from error
+
+    def bindings(self) -> dict[str, Callable[..., str]]:
+        """Return each tool as a plain function with its name, signature and description."""
+        return {name: self._bind(tool) for name, tool in self.tools.items()}
+
+    def tool_schemas(self, style: SchemaStyle = "openai") -> list[dict[str, Any]]:
+        """Describe the tools as OpenAI functions or as MCP tools."""
+        return [describe(tool, style) for tool in self.tools.values()]
+
+    def close(self) -> None:
+        """Stop the language servers, the watcher and the index workers."""
+        if self._bridge is not None:
+            self._bridge.close()
+        self.repository.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _tool(self, name: str) -> Tool:
+        if name in self.tools:
+            return self.tools[name]
+        near = get_close_matches(name[:100], self.tools, n=3) or self.tools
+        raise ToolError(f"Unknown tool {name[:100]!r}. Try: {', '.join(near)}.")
+
+    def _answer(self, tool: Tool, arguments: dict[str, Any], snapshot: Snapshot) -> str:
+        cap = self.options.max_chars
+        if cap is None:
+            cap = tool.max_chars or DEFAULT_MAX_CHARS
+        notes = "".join(f"\nNote: {note}" for note in snapshot.notes)
+        room = cap and max(cap - len(notes), 1)
+        call = Call(snapshot, self.options, self.session, room, self._language_servers)
+        try:
+            text = tool.function(call, **arguments)
+        except NibError as error:
+            # "Not found" in a partial index is not the last word.
+            raise ToolError(f"{error}{notes}") from error
+        return _cut(text, room, tool.when_cut) + notes
+
+    def _language_servers(self) -> Bridge | None:
+        if self.options.lsp == "off":
+            return None
+        with self._bridge_lock:
+            if self._bridge is None:
+                from nib_providers.lsp import Bridge  # pygls is slow to import
+
+                self._bridge = Bridge(self.repository.root)
+            return self._bridge
+
+    def _bind(self, tool: Tool) -> Callable[..., str]:
+        def bound(*args: Any, **kwargs: Any) -> str:
+            positional = tool.signature.bind_partial(*args).arguments
+            return self.dispatch(tool.name, positional | kwargs)
+
+        bound.__name__ = bound.__qualname__ = tool.name
+        bound.__doc__ = tool.description
+        bound.__signature__ = tool.signature  # type: ignore[attr-defined]
+        return bound
+
+
+def describe(tool: Tool, style: SchemaStyle) -> dict[str, Any]:
+    """Return a tool's schema in the given style."""
+    named = {"name": tool.name, "description": tool.description}
+    if style == "mcp":
+        return {**named, "inputSchema": tool.input_schema, "annotations": {"readOnlyHint": True}}
+    return {"type": "function", "function": {**named, "parameters": tool.input_schema}}
+
+
+def _cut(text: str, room: int, advice: str) -> str:
+    """Fit a reply into `room` characters, at a line end where there is one, and say so."""
+    if not room or len(text) <= room:
+        return text
+    note = f"Note: cut from {len(text):,} characters. {advice}, or raise --max-chars."
+    kept = text[: max(room - len(note) - 1, 0)]
+    whole_lines = kept.rpartition("\n")[0] or kept
+    return f"{whole_lines}\n{note}" if whole_lines else note
