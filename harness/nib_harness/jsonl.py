@@ -48,7 +48,11 @@ def describe_invalid(error: ValidationError) -> str:
 
 def read_records(path: Path) -> list[Record]:
     """Read JSON Lines or one JSON array, with any line ends, BOM, indentation or blank lines."""
-    return list(_records(path, _read_text(path)))
+    return parse_records(path, decoded(path, read_bytes(path)))
+
+
+def parse_records(path: Path, text: str) -> list[Record]:
+    return list(_records(path, _LINE_END.sub("\n", text)))
 
 
 def write_records(path: Path, records: Iterable[Any]) -> None:
@@ -74,15 +78,16 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        raw = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise NibError(f"Cannot read {path}: {error.strerror}.") from None
-    if raw.startswith(b"PAR1"):
-        raise NibError(f"{path} is a Parquet file. Export it as JSON Lines first.")
+
+
+def decoded(path: Path, raw: bytes) -> str:
     try:
-        return _LINE_END.sub("\n", raw.decode(json.detect_encoding(raw)))
+        return raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise NibError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from nib_harness.cases.rows import Dataset, Identified, IssueRow, SweExploreRow
-from nib_harness.jsonl import Record, read_records
+from nib_harness.cases.fields import Identified
+from nib_harness.cases.rows import Dataset, IssueRow, SweExploreRow
+from nib_harness.datasets import read_dataset
+from nib_harness.jsonl import Record
 
 
 class _SourceRow(NamedTuple):
@@ -24,7 +26,7 @@ class IssueSources:
         for each in named:
             dataset, _, path = each.partition("=")
             is_named = dataset in get_args(Dataset)
-            for record in read_records(Path(path if is_named else each).expanduser()):
+            for record in read_dataset(Path(path if is_named else each).expanduser()):
                 stated = dataset if is_named else record.fields.get("dataset")
                 self._rows[_key(record.parse(Identified))].append(_SourceRow(stated, record))
 

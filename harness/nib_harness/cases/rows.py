@@ -6,60 +6,23 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    ConfigDict,
     Field,
     StrictInt,
-    StringConstraints,
     field_validator,
     model_validator,
 )
 
+from nib_harness.cases.fields import Commit, FunctionLabel, Identified, RelativePath, Text
 from nib_harness.cases.patches import Patch
 from nib_harness.cases.sources import Origin
+from nib_harness.datasets import Packed
 from nib_harness.localize.localizer import Region
-from nib_harness.scoring import label, normal_path, split_label
 from nib_harness.scoring.regions import RegionGold
 from nib_indexer.base.errors import NibError
 
 TASK_FORMAT = 1
 Dataset = Literal["verified", "multilingual", "pro"]
-
-
-def _relative(path: str) -> str:
-    if (normal := normal_path(path)) is None or "\0" in path:
-        raise ValueError(f"{path!r} is not a relative path that stays inside its folder")
-    return normal
-
-
-def _function(text: str) -> str:
-    path, name = split_label(text)
-    if not name:
-        raise ValueError(f"{text!r} is not of the form path::name")
-    return label(_relative(path), name)
-
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it is empty")
-    return text
-
-
-RelativePath = Annotated[str, AfterValidator(_relative)]
-FunctionLabel = Annotated[str, AfterValidator(_function)]
-Text = Annotated[str, AfterValidator(_not_blank)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Commit = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^\s*[0-9a-fA-F]{7,64}\s*$"),
-]
-
-
-class Identified(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    instance_id: Name
 
 
 class LabelledRow(Identified):
@@ -68,22 +31,17 @@ class LabelledRow(Identified):
     format: int = TASK_FORMAT
     kind: Literal["locate", "fix"] = "locate"
     issue: Text
-    gold_files: Annotated[list[RelativePath], Field(min_length=1)]
-    gold_functions: list[FunctionLabel] = []
+    gold_files: Annotated[list[RelativePath], Field(min_length=1), Packed]
+    gold_functions: Annotated[tuple[FunctionLabel, ...], Packed] = ()
     package: RelativePath | None = None
     release: RelativePath | None = None
     repo: RelativePath | None = None
     repo_path: Path | None = None
     base_commit: Commit | None = None
     commit: Commit | None = None
-    gives_away: list[str] = []
+    gives_away: Annotated[tuple[str, ...], Packed] = ()
     test_command: str = ""
-    test_files: list[RelativePath] = []
-
-    @field_validator("gold_functions", mode="before")
-    @classmethod
-    def _null_is_none(cls, value: object) -> object:
-        return [] if value is None else value
+    test_files: Annotated[tuple[RelativePath, ...], Packed] = ()
 
     @field_validator("release", mode="before")
     @classmethod
@@ -162,7 +120,7 @@ class GroundTruth(BaseModel):
 class SweExploreRow(Identified):
     dataset: Dataset
     repo_dir: str
-    ground_truth: GroundTruth
+    ground_truth: Annotated[GroundTruth, Packed]
 
     @model_validator(mode="after")
     def _folder_is_named_after_the_case(self) -> Self:

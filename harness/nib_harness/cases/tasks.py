@@ -12,7 +12,8 @@ from nib_harness.cases.join import IssueSources
 from nib_harness.cases.patches import Patch
 from nib_harness.cases.rows import TASK_FORMAT, IssueRow, LabelledRow, SweBenchRow, SweExploreRow
 from nib_harness.cases.sources import Origin, Source, find_source
-from nib_harness.jsonl import Record, digest, read_records
+from nib_harness.datasets import read_dataset
+from nib_harness.jsonl import Record, digest
 from nib_harness.localize.localizer import Case
 from nib_harness.scoring import Gold
 from nib_indexer.base.errors import NibError
@@ -91,7 +92,7 @@ def read_entries(path: Path, sources: Iterable[str] = ()) -> list[Entry]:
     """Read and check every row; `sources` are the files to which SWE-Explore rows are joined."""
     issues = IssueSources(sources)
     entries: dict[str, tuple[Entry, Record]] = {}
-    for record in read_records(path):
+    for record in read_dataset(path):
         entry = _entry(record, issues)
         if entry.id in entries:
             first = entries[entry.id][1].where

@@ -8,8 +8,9 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from nib_harness.cases.rows import FunctionLabel, Identified, RegionRow, RelativePath
-from nib_harness.jsonl import read_records
+from nib_harness.cases.fields import FunctionLabel, Identified, RelativePath
+from nib_harness.cases.rows import RegionRow
+from nib_harness.datasets import read_dataset
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.results import Run
 from nib_harness.scoring import label, split_label
@@ -47,7 +48,7 @@ def _function_location(text: str) -> Location:
 def read_predictions(path: Path) -> dict[tuple[str, str], PredictionRow]:
     """Return the rows by explorer and case."""
     rows: dict[tuple[str, str], PredictionRow] = {}
-    for record in read_records(path):
+    for record in read_dataset(path):
         row = record.parse(PredictionRow)
         if rows.setdefault((row.explorer, row.instance_id), row) is not row:
             raise record.error(f"the id {row.instance_id!r} is a duplicate. Remove one row.")

@@ -1,0 +1,1 @@
+"""Every use of a symbol, against the uses that a compiler found."""
