@@ -80,7 +80,7 @@ BASES_OF_CART = {
 def parse(suffix, text=None):
     path = f"sample.{suffix}"
     data = (FIXTURES / "languages" / path).read_bytes() if text is None else text.encode()
-    return SourceFile(path, data, extract(language_of(path), path, data))
+    return SourceFile(path, data, extract(language_of(path), path, data), language_of(path))
 
 
 def test_every_language_has_a_sample():

@@ -22,7 +22,7 @@ SAMPLES = sorted((FIXTURES / "languages").glob("sample.*"))
 def parse(path, text):
     data = text if isinstance(text, bytes) else dedent(text).lstrip("\n").encode()
     packed = extract(language_of(path), path, data).pack()
-    return SourceFile(path, data, Facts.unpack(path, packed))
+    return SourceFile(path, data, Facts.unpack(path, packed), language_of(path))
 
 
 def outline(path, text):
@@ -163,7 +163,7 @@ def test_pythons_names_are_its_words_outside_of_strings_comments_and_keywords():
     case _ if None: rb"no".join(f"no {one!r:>{two}} {f'no {three}'}", 1.e5, 0xF, caf\xc3\xa9)
 type = match(four)
 """
-    file = SourceFile("a.py", data, extract(language_of("a.py"), "a.py", data))
+    file = SourceFile("a.py", data, extract(language_of("a.py"), "a.py", data), language_of("a.py"))
     names = [use.name for use in file.uses_in(0, len(data))]
     assert names == ["kept", "join", "one", "two", "three", "caf\xe9", "type", "match", "four"]
     assert [use.line for use in file.uses_of("match")] == [3]

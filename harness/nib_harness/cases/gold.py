@@ -108,8 +108,8 @@ def parse(path: str, raw: bytes) -> SourceFile:
         except NibError:
             pass  # Not text, whatever its name says: it has no functions.
         else:
-            return SourceFile(path, data, extract(language, path, data))
-    return SourceFile(path, b"", Facts.empty(path))
+            return SourceFile(path, data, extract(language, path, data), language)
+    return SourceFile(path, b"", Facts.empty(path), None)
 
 
 def _definitions(file: SourceFile) -> list[Symbol]:

@@ -9,8 +9,8 @@ from inspect import cleandoc
 from itertools import accumulate
 from typing import NamedTuple
 
-from nib_indexer.languages import Language, language_of
 from nib_indexer.model.facts import VARIABLE_KINDS, Facts, Import, Member, Name, Symbol
+from nib_indexer.model.language import Language
 from nib_indexer.model.names import ListedNames, Names, SpelledNames
 
 MAX_SIGNATURE_CHARS = 200
@@ -39,14 +39,11 @@ class Use(NamedTuple):
 class SourceFile:
     """`data` is UTF-8 with LF line ends, however the file was saved."""
 
-    def __init__(self, path: str, data: bytes, facts: Facts) -> None:
+    def __init__(self, path: str, data: bytes, facts: Facts, language: Language | None) -> None:
         self.path = path
         self.data = data
         self.facts = facts
-
-    @cached_property
-    def language(self) -> Language | None:
-        return language_of(self.path)
+        self.language = language
 
     @cached_property
     def names(self) -> Names:

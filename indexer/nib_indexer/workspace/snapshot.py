@@ -17,6 +17,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.base.sorted_paths import below
 from nib_indexer.files.content import current_stamp, read_content, read_if_stamped
 from nib_indexer.files.decoding import decode
+from nib_indexer.languages import language_of
 from nib_indexer.model.facts import Facts, Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store import queries
@@ -143,7 +144,11 @@ class Snapshot:
             file = cached[0]
         else:
             stamp, raw = self._read(path)
-            file = cached[0] if cached else SourceFile(path, decode(raw, path), self.facts(path))
+            file = (
+                cached[0]
+                if cached
+                else SourceFile(path, decode(raw, path), self.facts(path), language_of(path))
+            )
             self._caches.files.put(key, (file, stamp), len(raw) + _CACHE_ENTRY_BYTES)
         checked.add(path)
         return file

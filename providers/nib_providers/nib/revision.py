@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import (
+from nib_indexer import language_of, (
     FACTS,
     MAX_FILE_BYTES,
     Facts,
@@ -76,7 +76,7 @@ class Revision:
                         path = written[record.path]
                         data = decode(Path(scratch, record.path).read_bytes(), path)
                         facts = Facts.unpack(path, record.file[FACTS])
-                        found[path] = SourceFile(path, data, facts)
+                        found[path] = SourceFile(path, data, facts, language_of(path))
                     if time.monotonic() > deadline:
                         break
             return found

@@ -35,7 +35,7 @@ def make_record(root: str, path: str) -> Record:
         LINKS: list(facts.link_keys()),
         BASENAME: path.rpartition("/")[2],
     }
-    ranked = list(passages(SourceFile(path, data, facts)))
+    ranked = list(passages(SourceFile(path, data, facts, language_of(path))))
     return Record(path, stamp, digest, "", unparsed or doubt, document, ranked)
 
 
