@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import language_of, (
+from nib_indexer import (
     FACTS,
     MAX_FILE_BYTES,
     Facts,
@@ -19,6 +19,7 @@ from nib_indexer import language_of, (
     Pool,
     SourceFile,
     decode,
+    language_of,
     run_git,
     work_tree_around,
 )
