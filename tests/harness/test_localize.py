@@ -220,13 +220,14 @@ def test_a_replay_needs_no_model_and_shows_the_first_difference(with_model, loca
         localize([TOTAL], *replay, "--model=other", out="renamed")
 
 
-def test_models_are_mixed_neither_in_a_run_nor_in_a_summary(with_model, tmp_path):
+def test_a_run_has_one_model_and_a_report_may_have_several(with_model, tmp_path):
     with_model([TOTAL], [FINISH])
     with pytest.raises(NibError, match="differs in: model"):
         with_model([TOTAL], [], model="other")
     with_model([TOTAL], [FINISH], model="other", out="other")
-    with pytest.raises(NibError, match="cannot mix models"):
-        evaluate("report", tmp_path / "run", tmp_path / "other")
+    printed = evaluate("report", tmp_path / "run", tmp_path / "other").stdout
+    assert "1. scripted/locagent/direct" in printed
+    assert "1. other/locagent/direct" in printed
 
 
 @pytest.mark.parametrize(("fault", "message"), [("commit", "is at"), ("edit", "is not clean")])

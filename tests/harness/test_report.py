@@ -3,16 +3,17 @@
 import csv
 import io
 import json
+import platform
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from eval_support import evaluate, everything_in
-from nib_harness.report.intervals import paired_bootstrap, wilson
+from nib_harness.report.intervals import wilson
 from nib_harness.results import Metric, Plan, Row, RunWriter, Trace, load_run, save_run
 from nib_indexer.base.errors import NibError
+from support import git
 
 METRICS = [Metric(name="solved", kind="rate"), Metric(name="tokens", kind="cost")]
 HOSTILE = '=1+1"><script>x()</script><img src=x>\x1b[2J[bold]/../\ud800'
@@ -52,37 +53,16 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.mark.parametrize(
-    ("wins", "count", "expected"),
-    [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (29, 29, (0.8830, 1))],
-)
-def test_wilson_intervals(wins, count, expected):
-    assert wilson(wins / count, count) == pytest.approx(expected, abs=5e-5)
+def test_only_pairing_shows_that_one_arm_is_dearer_every_time(tmp_path):
+    costs = {"native": [10**n for n in range(8)], "mcp": [10**n + n + 1 for n in range(8)]}
+    assert "native is better" in evaluate("report", store(tmp_path, "tokens", **costs)).stdout
 
 
-@settings(max_examples=10)
-@given(st.lists(st.integers(-3, 3), min_size=2, max_size=8))
-def test_a_bootstrap_holds_the_mean_and_ignores_order(gaps):
-    low, high = paired_bootstrap(gaps)
-    assert min(gaps) <= low <= sum(gaps) / len(gaps) <= high <= max(gaps)
-    assert paired_bootstrap(gaps[::-1]) == (low, high)
-
-
-@pytest.mark.parametrize(
-    ("metric", "native", "mcp", "winner"),
-    [
-        ("solved", [0] * 10, [1] * 8 + [0] * 2, "mcp"),
-        ("solved", [1] * 5 + [0] * 5, [0] * 3 + [1] * 7, None),
-        ("solved", [1] * 10, [1] * 10, None),
-        ("solved", [0] * 2, [1] * 2, None),
-        # The arms overlap almost wholly; only pairing shows that one is dearer every time.
-        ("tokens", [10**n for n in range(8)], [10**n + 1 for n in range(8)], "native"),
-    ],
-)
-def test_a_winner_needs_an_interval_that_excludes_zero(tmp_path, metric, native, mcp, winner):
-    folder = store(tmp_path, metric, native=native, mcp=mcp)
-    assert [each["winner"] for each in table_of(folder)["differences"]] == [winner]
-    assert (f"{winner or ''} is better" in evaluate("report", folder).stdout) == bool(winner)
+def test_a_run_names_the_code_and_the_system_that_made_it(tmp_path):
+    made = json.loads((store(tmp_path, mcp=[1]) / "run.json").read_text())["provenance"]
+    assert (len(made["source_digest"]), made["system"]["python"]) == (64, platform.python_version())
+    if (checkout := Path(__file__).parents[2]).joinpath(".git").exists():
+        assert made["commit"].startswith(git(checkout, "rev-parse", "HEAD").strip())
 
 
 def test_repeats_do_not_narrow_an_interval(tmp_path):

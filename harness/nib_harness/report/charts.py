@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from nib_harness.report import summary
+from nib_harness.report.comparisons import Difference
 from nib_harness.report.markup import Markup, tag
 from nib_harness.report.tables import Table
 from nib_harness.results import Metric
 
-COLOURS = 6
+_COLOURS = 6
 _WIDTH, _ROW_HEIGHT, _BAR_TOP, _BAR_HEIGHT = 260, 38, 18, 12
 _LONGEST_LABEL = 26
 _HALF_GAP_WIDTH, _HALF_GAP_HEIGHT = 60, 8
+
+
+def colour(arm_number: int) -> str:
+    """Name the class that colours an arm."""
+    return f"arm{arm_number % _COLOURS}"
 
 
 def bar_chart(table: Table, metric: Metric) -> Markup:
@@ -23,7 +29,7 @@ def bar_chart(table: Table, metric: Metric) -> Markup:
             "g",
             _bar(arm.label, summary.mean_text(metric, found)[0], found, scale),
             transform=f"translate(0 {number * _ROW_HEIGHT})",
-            class_=f"arm{number % COLOURS}",
+            class_=colour(number),
         )
         for number, (arm, found) in enumerate(zip(table.arms, estimates, strict=True))
     )
@@ -51,10 +57,11 @@ def _bar(label: str, value: str, found: summary.Estimate, scale: float) -> list[
     return parts
 
 
-def gap_chart(difference: summary.Difference) -> Markup:
+def gap_chart(difference: Difference) -> Markup:
     """Draw an interval around a line at zero, each on its own scale: does it cross the line?"""
-    scale = _HALF_GAP_WIDTH / (max(map(abs, difference.interval)) or 1)
-    low, high = (end * scale for end in difference.interval)
+    ends = difference.interval or (difference.mean, difference.mean)
+    scale = _HALF_GAP_WIDTH / (max(map(abs, ends)) or 1)
+    low, high = (end * scale for end in ends)
     width, height = 2 * _HALF_GAP_WIDTH, 2 * _HALF_GAP_HEIGHT
     return tag(
         "svg",

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 
 import click
 
 from nib_harness.jsonl import write_text
-from nib_harness.report.summary import as_json
+from nib_harness.report.document import render_json
 from nib_harness.report.tables import arrange
 from nib_harness.report.terminal import show
 from nib_harness.results import Run, load_run
@@ -18,8 +17,7 @@ from nib_indexer.base.errors import NibError
 def conclude(run: Run, own_cases: Sequence[str]) -> None:
     """Store the run's summary and print this shard's. Fails if each cell that ran has failed."""
     whole = load_run(run.folder)  # Other shards may have added to it.
-    summary = as_json(arrange([whole]), with_rows=False)
-    write_text(run.folder / "summary.json", json.dumps(summary, indent=1) + "\n")
+    write_text(run.folder / "summary.json", render_json(arrange([whole]), with_rows=False))
     own = whole.narrowed_to(own_cases)
     show([own])
     if len(own_cases) < len(run.plan.cases):

@@ -34,3 +34,7 @@ def _source(content: Content) -> str:
     if isinstance(content, str):
         return escape(content).replace("\0", "\N{REPLACEMENT CHARACTER}")
     return "".join(map(_source, content))
+
+
+def folded(label: str, content: Content) -> Markup:
+    return tag("details", tag("summary", label), content)

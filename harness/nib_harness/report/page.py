@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from itertools import groupby
 
 from nib_harness.report import summary
-from nib_harness.report.charts import COLOURS, bar_chart, gap_chart
-from nib_harness.report.markup import Content, Markup, tag
-from nib_harness.report.tables import Arm, Table
-from nib_harness.results import Metric, Row, Turn
+from nib_harness.report.cases import render_cases
+from nib_harness.report.charts import bar_chart, gap_chart
+from nib_harness.report.comparisons import against_first
+from nib_harness.report.markup import Content, Markup, folded, tag
+from nib_harness.report.ranking import rank
+from nib_harness.report.tables import Table
+from nib_harness.results import Metric
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_MOST_CASES = 2_000
-_LONGEST_TEXT = 12_000
 _METHOD = (
-    "Brackets and whiskers are 95% intervals over cases: Wilson's for rates, the normal "
-    "approximation for other means, a paired bootstrap for differences. An arm is called better "
-    f"only if that interval excludes zero, on {summary.FEWEST_PAIRS} cases or more."
+    "Brackets and whiskers are 95% intervals over cases, each by itself: Wilson's for rates, "
+    "Bonett and Price's for their differences, Student's for the rest. Verdicts rest on a paired "
+    "permutation test over cases, with Holm's correction for all comparisons of a table: equal "
+    "arms get any verdict in at most 5% of runs."
 )
 
 
@@ -44,18 +46,15 @@ def _section(table: Table) -> Markup:
         "section",
         tag("h2", table.title),
         tag("ul", (tag("li", note) for note in table.notes()), class_="notes"),
-        _differences(table, headlines),
+        _ranking(table),
+        _differences(table),
         tag("div", (bar_chart(table, metric) for metric in headlines), class_="charts"),
         tag("div", _means(table, headlines), _tool_calls(table), class_="beside"),
-        _folded(f"{len(further)} more metrics", _means(table, further)) if further else "",
-        _folded("What was run", _provenance(table)),
+        folded(f"{len(further)} more metrics", _means(table, further)) if further else "",
+        folded("What was run", _provenance(table)),
         tag("h3", "Cases"),
-        _cases(table, headlines or everything),
+        render_cases(table, headlines or everything),
     )
-
-
-def _folded(label: str, content: Content) -> Markup:
-    return tag("details", tag("summary", label), content)
 
 
 def _grid(headings: Iterable[str], rows: Content) -> Markup:
@@ -80,7 +79,15 @@ def _means(table: Table, metrics: Sequence[Metric]) -> Markup:
     return _grid(["Mean", *(arm.label for arm in table.arms)], rows)
 
 
-def _differences(table: Table, metrics: Sequence[Metric]) -> Content:
+def _ranking(table: Table) -> Content:
+    ranking = rank(table)
+    if ranking is None:
+        return ""
+    headings, rows = ranking.cells()
+    return [_grid(headings, (_line(*row) for row in rows)), tag("p", ranking.conclusion)]
+
+
+def _differences(table: Table) -> Content:
     rows = [
         _line(
             each.metric.name,
@@ -92,13 +99,15 @@ def _differences(table: Table, metrics: Sequence[Metric]) -> Content:
                 tag("small", summary.span(each.metric, each.interval, signed=True)),
             ],
             gap_chart(each),
-            str(each.pairs),
+            "-".join(map(str, each.record)),
+            summary.p_text(each.p_value),
+            summary.p_text(each.adjusted_p_value),
         )
-        for each in summary.differences(table, metrics)
+        for each in against_first(table)
     ]
     baseline = f"Paired against {table.arms[0].label}"
-    headings = (baseline, "Arm", "Verdict", "Difference", "Against zero", "Pairs")
-    return _grid(headings, rows) if rows else ""
+    evidence = ("Difference", "Against zero", "Won-tied-lost", "p", "Adjusted p")
+    return _grid((baseline, "Arm", "Verdict", *evidence), rows) if rows else ""
 
 
 def _tool_calls(table: Table) -> Content:
@@ -110,86 +119,13 @@ def _tool_calls(table: Table) -> Content:
 
 def _provenance(table: Table) -> Markup:
     rows = (
-        _line(arm.label, arm.plan.version, arm.plan.cases_digest[:16], json.dumps(arm.plan.options))
+        _line(
+            arm.label,
+            arm.plan.build,
+            arm.plan.cases_digest[:16],
+            json.dumps(arm.plan.options),
+            json.dumps(arm.plan.provenance),
+        )
         for arm in table.arms
     )
-    return _grid(("Arm", "Version", "Digest of the cases", "Options"), rows)
-
-
-def _cases(table: Table, metrics: Sequence[Metric]) -> Iterator[Markup]:
-    cases = table.plan.cases
-    if len(cases) > _MOST_CASES:
-        rows = (row for arm in table.arms for row in arm.rows)
-        notable = {row.case for row in rows if row.flags or row.status != "ok"}
-        cases = sorted(cases, key=lambda case: case not in notable)
-        shown = f"{_MOST_CASES:,} of {len(cases):,} are shown, the failed and flagged first"
-        yield tag("p", f"{shown}; the CSV has all.")
-    for case in cases[:_MOST_CASES]:
-        by_arm = [(arm, arm.rows_by_case[case]) for arm in table.arms]
-        glances = (
-            tag("span", arm.label, (_glance(row, metrics) for row in own)) for arm, own in by_arm
-        )
-        panels = (
-            tag("div", (_cell(arm, row, metrics) for row in own), class_=f"arm{number % COLOURS}")
-            for number, (arm, own) in enumerate(by_arm)
-        )
-        name = tag("div", tag("b", case), " ", tag("small", table.plan.titles.get(case, "")))
-        line = tag("summary", name, glances)
-        yield tag("details", line, tag("div", panels, class_="panels"), class_="case")
-
-
-def _glance(row: Row, metrics: Sequence[Metric]) -> Content:
-    """Show how a cell went, by the first metric that it has."""
-    metric = next((each for each in metrics if row.metrics.get(each.name) is not None), None)
-    if row.status != "ok" or metric is None:
-        text, tone = str(row.status), "plain" if row.status == "ok" else "bad"
-    else:
-        text = f"{metric.name} {_value(row, metric)}"
-        tone = "plain" if metric.kind != "rate" else "good" if row.metrics[metric.name] else "bad"
-    verdict = tag("mark", text, " ⚑" if row.flags else "", class_=tone, title=" ".join(row.flags))
-    tokens = row.metrics.get("tokens")
-    return [verdict, tag("small", f" {tokens:,.0f} tokens") if tokens else ""]
-
-
-def _value(row: Row, metric: Metric) -> str:
-    value = row.metrics[metric.name]
-    if value is None:
-        return summary.UNAVAILABLE
-    if metric.kind == "rate" and value in (0, 1):
-        return "✓" if value else "✗"
-    return f"{value:,.0f}" if value == round(value) else summary.figure(metric, value)
-
-
-def _cell(arm: Arm, row: Row, metrics: Sequence[Metric]) -> Markup:
-    figures = (f"{each.name} {_value(row, each)}" for each in metrics if each.name in row.metrics)
-    repeat = f", repeat {row.repeat + 1}" if arm.plan.repeats > 1 else ""
-    turns = arm.transcript(row.cell)
-    detail = tag("pre", _cut(json.dumps(row.detail, indent=1, ensure_ascii=False)))
-    return tag(
-        "article",
-        tag("h4", f"{arm.label}{repeat}: {row.status}", (tag("mark", flag) for flag in row.flags)),
-        tag("p", row.error, class_="error") if row.error else "",
-        tag("p", " · ".join(figures), class_="figures"),
-        _gold(row),
-        map(_turn, turns),
-        (_folded("Details", detail) if turns else detail) if row.detail else "",
-    )
-
-
-def _gold(row: Row) -> Content:
-    gold = row.detail.get("gold")
-    if not isinstance(gold, dict):
-        return ""
-    places = [*gold.get("files", ()), *gold.get("functions", ())]
-    return _turn(Turn(role="gold", text="\n".join(places)))
-
-
-def _turn(turn: Turn) -> Markup:
-    label, text = tag("small", turn.role), tag("pre", _cut(turn.text))
-    return tag("div", label, text, class_="turn", data_role=turn.role)
-
-
-def _cut(text: str) -> str:
-    if len(text) <= _LONGEST_TEXT:
-        return text
-    return f"{text[:_LONGEST_TEXT]}\n[cut from {len(text):,} characters; the run's folder has all]"
+    return _grid(("Arm", "Version", "Digest of the cases", "Options", "Provenance"), rows)

@@ -1,22 +1,16 @@
-"""The figures of a report, which every format shows: means, intervals and paired differences."""
+"""An arm's means with their intervals, and how every format writes a figure."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
 
-from nib_harness.report.intervals import Interval, around_mean, paired_bootstrap, wilson
-from nib_harness.report.tables import Arm, Table
+from nib_harness.report.intervals import Interval, student, wilson
+from nib_harness.report.tables import Arm
 from nib_harness.results import Metric
-from nib_harness.results.records import FORMAT
 
 UNAVAILABLE = "unavailable"
-# A bootstrap of a handful of cases is overconfident: an arm that is no better wins five tasks out
-# of five one time in 32, and either arm does so one time in 16.
-FEWEST_PAIRS = 6
 
 
 @dataclass(frozen=True)
@@ -29,51 +23,17 @@ class Estimate:
     interval: Interval | None = None
 
 
-@dataclass(frozen=True)
-class Difference:
-    """An arm less the baseline, over the cases for which both have the figure."""
-
-    metric: Metric
-    arm: str
-    baseline: str
-    pairs: int
-    mean: float
-    interval: Interval
-
-    @property
-    def winner(self) -> str | None:
-        if self.pairs < FEWEST_PAIRS or self.interval.low <= 0 <= self.interval.high:
-            return None
-        return self.arm if (self.mean > 0) != (self.metric.kind == "cost") else self.baseline
-
-    @property
-    def verdict(self) -> str:
-        if self.winner:
-            return f"{self.winner} is better"
-        return "too few cases" if self.pairs < FEWEST_PAIRS else "no clear difference"
-
-
 def estimate(arm: Arm, metric: Metric) -> Estimate:
     values = list(arm.by_case(metric.name).values())
     unavailable = sum(row.metrics.get(metric.name, 0) is None for row in arm.rows)
     if not values:
         return Estimate(0, unavailable)
     mean = fmean(values)
-    interval = wilson(mean, len(values)) if metric.kind == "rate" else around_mean(values)
-    return Estimate(len(values), unavailable, mean, interval)
-
-
-def differences(table: Table, metrics: Sequence[Metric]) -> list[Difference]:
-    baseline, *others = table.arms
-    found = []
-    for arm in () if table.plan.unlike_cases else others:
-        for metric in metrics:
-            ours, theirs = arm.by_case(metric.name), baseline.by_case(metric.name)
-            # Rounded, or float noise between equal arms could exclude zero.
-            if gaps := [round(ours[case] - theirs[case], 12) for case in ours if case in theirs]:
-                figures = (len(gaps), fmean(gaps), paired_bootstrap(gaps))
-                found.append(Difference(metric, arm.label, baseline.label, *figures))
-    return found
+    if metric.kind == "rate":
+        return Estimate(len(values), unavailable, mean, wilson(mean, len(values)))
+    interval = student(values)
+    within_reach = interval and interval.within(min(values), max(values))
+    return Estimate(len(values), unavailable, mean, within_reach)
 
 
 def calls_by_tool(arm: Arm) -> Counter[str]:
@@ -105,43 +65,9 @@ def mean_text(metric: Metric, found: Estimate) -> tuple[str, str]:
     if found.mean is None:
         return UNAVAILABLE if found.unavailable else "-", ""
     gaps = f", {found.unavailable} {UNAVAILABLE}" if found.unavailable else ""
-    return figure(
-        metric, found.mean
-    ), f"{span(metric, found.interval)} n={found.cases}{gaps}".strip()
+    small_print = f"{span(metric, found.interval)} n={found.cases}{gaps}"
+    return figure(metric, found.mean), small_print.strip()
 
 
-def as_json(tables: Sequence[Table], *, with_rows: bool) -> dict[str, Any]:
-    return {"format": FORMAT, "tables": [_table_json(table, with_rows) for table in tables]}
-
-
-def _table_json(table: Table, with_rows: bool) -> dict[str, Any]:
-    metrics = table.metrics(everything=True)
-    compared = [
-        vars(each) | {"metric": each.metric.name, "winner": each.winner}
-        for each in differences(table, metrics)
-    ]
-    return {
-        "kind": table.plan.kind,
-        "cases": len(table.plan.cases),
-        "cases_digest": table.plan.cases_digest,
-        "model": table.model,
-        "notes": table.notes(),
-        "metrics": [metric.model_dump() for metric in metrics],
-        "arms": {arm.label: _arm_json(arm, metrics, with_rows) for arm in table.arms},
-        "differences": compared,
-    }
-
-
-def _arm_json(arm: Arm, metrics: Sequence[Metric], with_rows: bool) -> dict[str, Any]:
-    statuses = Counter(row.status for row in arm.rows)
-    return {
-        "version": arm.plan.version,
-        "options": arm.plan.options,
-        "cells": len(arm.rows),
-        "failed": statuses["failed"],
-        "missing": statuses["missing"],
-        "flags": Counter(flag for row in arm.rows for flag in row.flags),
-        "calls_by_tool": calls_by_tool(arm),
-        "metrics": {metric.name: vars(estimate(arm, metric)) for metric in metrics},
-        **({"rows": [row.model_dump() for row in arm.rows]} if with_rows else {}),
-    }
+def p_text(p_value: float | None) -> str:
+    return "-" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"

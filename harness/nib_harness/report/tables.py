@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from statistics import fmean
 
-from nib_harness.results import Cell, Metric, Plan, Row, Run, Turn
+from nib_harness.results import Cell, Metric, Plan, Row, Run
+from nib_harness.results.flags import MEANINGS
+from nib_harness.results.records import DEFAULT_MODEL
 from nib_indexer.base.errors import NibError
 
-_FLAG_MEANINGS = {
-    "gives_away": "the question names the answer",
-    "gold_not_found": "a gold file is not in the code",
-    "server_not_loaded": "the MCP server did not start",
-    "server_not_called": "the agent had the MCP server and did not use it",
-    "tests_edited": "the agent changed tests",
-    "wrote_files": "the agent changed files in a read-only task",
-}
+_RANKED_BY = ("solved", "file@5")
+_JUDGING_OPTIONS = ("test_command", "regression_command", "install_command", "image", "top_k")
 
 
 @dataclass
@@ -32,6 +29,17 @@ class Arm:
     @property
     def plan(self) -> Plan:
         return self.shards[0].plan
+
+    @property
+    def setup(self) -> str:
+        """The agent, the model and the server, as far as the plan names them."""
+        options = self.plan.options
+        # The second word tells scripts apart that one interpreter runs.
+        words = (word for word in options.get("agent", ())[:2] if word[:1] not in "-{")
+        agent = " ".join(Path(word).name for word in words)
+        model = "" if (self.plan.model or "").startswith(DEFAULT_MODEL) else self.plan.model
+        server = options.get("server") or options.get("tools") if self.name != "native" else ""
+        return ", ".join(filter(None, (agent, model, server)))
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -47,23 +55,38 @@ class Arm:
             grouped.setdefault(row.case, []).append(row)
         return grouped
 
-    def by_case(self, metric: str) -> dict[str, float]:
+    def by_case(self, metric: str, *, only_run: bool = False) -> dict[str, float]:
         """Average each case's repeats; cases without the figure are left out."""
-        figures = {
-            case: [value for row in rows if (value := row.metrics.get(metric)) is not None]
-            for case, rows in self.rows_by_case.items()
-        }
-        return {case: fmean(values) for case, values in figures.items() if values}
+        figures: dict[str, list[float]] = {}
+        for row in self.rows:
+            value = row.metrics.get(metric)
+            if value is not None and not (only_run and row.status == "missing"):
+                figures.setdefault(row.case, []).append(value)
+        return {case: fmean(values) for case, values in figures.items()}
 
-    def transcript(self, cell: Cell) -> list[Turn]:
-        return next((each.transcript(cell) for each in self.shards if cell in each.rows), [])
+    def shard_of(self, cell: Cell) -> Run:
+        return next((each for each in self.shards if cell in each.rows), self.shards[0])
+
+    def warnings(self) -> Iterator[str]:
+        statuses, cells = Counter(row.status for row in self.rows), f"of {len(self.rows)} cells"
+        if statuses["failed"]:
+            yield f"{statuses['failed']} {cells} failed; they stay in the counts."
+        if statuses["missing"]:
+            yield f"{statuses['missing']} {cells} have not run; they score 0, and are not compared."
+        for flag, count in Counter(flag for row in self.rows for flag in row.flags).items():
+            meaning = f": {MEANINGS[flag]}" if flag in MEANINGS else ""
+            yield f"{count} {cells} flagged {flag}{meaning}."
+        if priced := sum("cost_from" in row.detail for row in self.rows):
+            yield f"the cost of {priced} {cells} is from --prices, not from the client."
 
 
 @dataclass
 class Table:
     """The arms that ran one set of cases. The first is the baseline of the comparisons."""
 
-    arms: list[Arm] = field(default_factory=list)
+    arms: list[Arm]
+    chosen: Sequence[str] = ()
+    """The metrics to judge by, in place of the headlines."""
 
     @property
     def plan(self) -> Plan:
@@ -79,58 +102,69 @@ class Table:
 
     @property
     def model(self) -> str | None:
-        return next((arm.plan.model for arm in self.arms if arm.plan.model), None)
+        """The model, if the arms that have one all have the same."""
+        models = {arm.plan.model for arm in self.arms} - {None}
+        return models.pop() if len(models) == 1 else None
+
+    @property
+    def ranked_by(self) -> Metric | None:
+        rates = {each.name: each for each in self.metrics(everything=False) if each.kind == "rate"}
+        return next((rates[name] for name in self.chosen or _RANKED_BY if name in rates), None)
 
     def metrics(self, *, everything: bool) -> list[Metric]:
         known = {metric.name: metric for arm in self.arms for metric in arm.plan.metrics}
+        if self.chosen:
+            for name, metric in known.items():
+                known[name] = metric.model_copy(update={"headline": name in self.chosen})
         return [metric for metric in known.values() if everything or metric.headline]
 
     def notes(self) -> list[str]:
         planned = (note for arm in self.arms for note in arm.plan.notes)
-        return list(dict.fromkeys([*planned, *self._warnings()]))
+        by_arm = (f"{arm.label}: {warning}" for arm in self.arms for warning in arm.warnings())
+        return list(dict.fromkeys([*planned, *self._warnings(), *by_arm]))
 
     def _warnings(self) -> Iterator[str]:
-        if (self.model or "").startswith("scripted"):
+        plans = [arm.plan for arm in self.arms]
+        if any((plan.model or "").startswith("scripted") for plan in plans):
             yield "Answers come from a script, not a model: these scores say nothing of any model."
-        rows = (row for arm in self.arms for row in arm.rows)
-        if len(models := sorted({row.detail.get("model") or "" for row in rows} - {""})) > 1:
-            yield f"The client changed models ({', '.join(models)}). Rerun with --model."
-        if len(versions := sorted({arm.plan.version for arm in self.arms})) > 1:
-            yield f"These runs were made by different versions: {', '.join(versions)}."
         for arm in self.arms:
-            statuses = Counter(row.status for row in arm.rows)
-            cells = f"of {len(arm.rows)} cells"
-            if statuses["failed"]:
-                yield f"{arm.label}: {statuses['failed']} {cells} failed; they stay in the counts."
-            if statuses["missing"]:
-                yield f"{arm.label}: {statuses['missing']} {cells} have not run; they score 0."
-            for flag, count in Counter(flag for row in arm.rows for flag in row.flags).items():
-                meaning = f": {_FLAG_MEANINGS[flag]}" if flag in _FLAG_MEANINGS else ""
-                yield f"{arm.label}: {count} {cells} flagged {flag}{meaning}."
+            rows = (row for shard in arm.shards for row in shard.rows.values())
+            if len(models := sorted({row.detail.get("model") or "" for row in rows} - {""})) > 1:
+                yield f"The client changed models ({', '.join(models)}). Rerun with --model."
+        if len(builds := sorted({plan.build for plan in plans})) > 1:
+            yield f"These runs were made by different versions: {', '.join(builds)}."
+        for option in _JUDGING_OPTIONS:
+            if len({str(plan.options.get(option)) for plan in plans}) > 1:
+                yield f"These runs differ in {option}, so they may not have been judged alike."
 
 
-def arrange(runs: Iterable[Run]) -> list[Table]:
+def arrange(runs: Iterable[Run], chosen: Sequence[str] = ()) -> list[Table]:
     """Merge shards, and put the runs of each set of cases into one table."""
     runs = list({run.folder.resolve(): run for run in runs}.values())
-    _refuse_mixed_models(runs)
-    tables: dict[tuple[str, ...], Table] = {}
     runs = [_side_by_side(run) if run.plan.unlike_cases else run for run in runs]
+    known = dict.fromkeys(metric.name for run in runs for metric in run.plan.metrics)
+    if unknown := [name for name in chosen if name not in known]:
+        raise NibError(f"No run has the metric {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    by_cases: dict[tuple[str, ...], list[list[Run]]] = {}
     for shards in _merge_shards(runs):
         plan = shards[0].plan
-        table = tables.setdefault((plan.kind, plan.cases_digest, *plan.cases), Table())
+        by_cases.setdefault((plan.kind, plan.cases_digest, *plan.cases), []).append(shards)
+    return [Table(_arms(alike), chosen) for alike in by_cases.values()]
+
+
+def _arms(runs: Sequence[Sequence[Run]]) -> list[Arm]:
+    """Label an arm by its run's name or, among several models, its model; last, by its folder."""
+    has_several_models = len({shards[0].plan.model for shards in runs} - {None}) > 1
+    arms: dict[str, Arm] = {}
+    for shards in runs:
+        plan, folder = shards[0].plan, shards[0].folder.resolve()
+        model = (plan.model or "").removeprefix(DEFAULT_MODEL) if has_several_models else ""
         for name in plan.arms:
-            taken = {arm.label for arm in table.arms}
-            folder = shards[0].folder.resolve()
-            labels = (name, f"{name} ({folder.name})", f"{name} ({folder})")
-            table.arms.append(Arm(next(each for each in labels if each not in taken), name, shards))
-    return list(tables.values())
-
-
-def _refuse_mixed_models(runs: Sequence[Run]) -> None:
-    models = {run.plan.model: run.folder for run in runs if run.plan.model}
-    if len(models) > 1:
-        named = "; ".join(f"{model} in {folder}" for model, folder in models.items())
-        raise NibError(f"One summary cannot mix models ({named}). Report on each model by itself.")
+            stem = f"{prefix}/{name}" if (prefix := plan.name or model) else name
+            labels = (stem, f"{stem} ({folder.name})", f"{stem} ({folder})")
+            label = next(each for each in labels if each not in arms)
+            arms[label] = Arm(label, name, shards)
+    return list(arms.values())
 
 
 def _side_by_side(run: Run) -> Run:

@@ -11,6 +11,8 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from nib_harness.report import summary
+from nib_harness.report.comparisons import Difference, against_first
+from nib_harness.report.ranking import rank
 from nib_harness.report.tables import Table, arrange
 from nib_harness.results import Metric, Run
 from nib_harness.results.progress import printable
@@ -18,16 +20,19 @@ from nib_harness.results.progress import printable
 _PIPE_WIDTH = 240
 
 
-def show(runs: Iterable[Run], *, everything: bool = False) -> None:
+def show(runs: Iterable[Run], *, everything: bool = False, chosen: Sequence[str] = ()) -> None:
     """Print the headline metrics of some runs, or else all of them."""
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
-    for table in arrange(runs):
-        metrics = table.metrics(everything=everything)
+    for table in arrange(runs, chosen):
         console.print(_text(table.title, "bold"))
-        console.print(_means(table, metrics))
-        if compared := summary.differences(table, metrics):
+        if ranking := rank(table):
+            console.print(_filled(*ranking.cells()))
+            if ranking.conclusion:
+                console.print(_text(ranking.conclusion), soft_wrap=True)
+        console.print(_means(table, table.metrics(everything=everything)))
+        if compared := against_first(table, everything=everything):
             console.print(_differences(compared))
         for arm in table.arms:
             if calls := summary.calls_by_tool(arm).most_common():
@@ -49,13 +54,28 @@ def _means(table: Table, metrics: Sequence[Metric]) -> Grid:
     return grid
 
 
-def _differences(compared: Sequence[summary.Difference]) -> Grid:
-    heading = f"paired against {compared[0].baseline}"
-    grid = _grid(heading, "arm", "difference [95% interval]", "pairs", "verdict")
-    for each in compared:
-        mean = summary.figure(each.metric, each.mean, signed=True)
-        gap = f"{mean:>7} {summary.span(each.metric, each.interval, signed=True)}"
-        grid.add_row(*map(_text, (each.metric.name, each.arm, gap, str(each.pairs), each.verdict)))
+def _differences(compared: Sequence[Difference]) -> Grid:
+    headings = ("arm", "difference [95% interval]", "won-tied-lost", "p", "adjusted p", "verdict")
+    return _filled((f"paired against {compared[0].baseline}", *headings), map(_cells, compared))
+
+
+def _cells(found: Difference) -> Sequence[str]:
+    mean = summary.figure(found.metric, found.mean, signed=True)
+    return (
+        found.metric.name,
+        found.arm,
+        f"{mean:>7} {summary.span(found.metric, found.interval, signed=True)}",
+        "-".join(map(str, found.record)),
+        summary.p_text(found.p_value),
+        summary.p_text(found.adjusted_p_value),
+        found.verdict,
+    )
+
+
+def _filled(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Grid:
+    grid = _grid(*headings)
+    for row in rows:
+        grid.add_row(*map(_text, row))
     return grid
 
 

@@ -11,6 +11,8 @@ from nib_indexer import __version__
 from nib_indexer.base.errors import NibError
 
 FORMAT = 1
+DEFAULT_MODEL = "default of "
+"""With a client's name after it, the model of a plan that left the choice to that client."""
 
 Scores = dict[str, float | None]
 """Figures by metric. Absent: it does not apply to the case. None: it was not reported."""
@@ -38,7 +40,11 @@ class Plan(BaseModel):
 
     format: int = FORMAT
     version: str = __version__
+    provenance: dict[str, Any] = {}
+    """The commit and the system that started the run, and the instruction files that it saw."""
     kind: str
+    name: str | None = None
+    """What reports call this set-up."""
     arms: list[str]
     repeats: int = 1
     model: str | None = None
@@ -53,6 +59,11 @@ class Plan(BaseModel):
     """Each case measures something else, in its row's `detail["unit"]`: they have no mean."""
     if_missing: dict[str, Scores] = {}
     """By case, what a cell without a row scores, where that is not 0 on every rate and score."""
+
+    @property
+    def build(self) -> str:
+        commit = self.provenance.get("commit")
+        return f"{self.version} ({commit[:12]})" if commit else self.version
 
     def cells(self) -> Iterator[Cell]:
         for case in self.cases:

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from nib_assistant.redaction import without_secrets
 from nib_harness.jsonl import Record, digest, read_records, write_text
+from nib_harness.results.provenance import provenance
 from nib_harness.results.records import FORMAT, Cell, Plan, Row, Turn
 from nib_harness.results.trace import Trace
 from nib_indexer.base.errors import NibError
@@ -65,16 +66,26 @@ class Run:
         return Run(self.folder, self.plan.model_copy(update={"cases": list(cases)}), self.rows)
 
     def path(self, kind: str, cell: Cell) -> Path:
-        """Name a cell's file of some kind: `transcripts`, `recordings` or `streams`."""
+        """Name a cell's file in `transcripts`, `recordings`, `streams` or `patches`."""
+        suffix = "diff" if kind == "patches" else "jsonl"
         repeat = f".{cell.repeat}" if cell.repeat else ""
-        return self.folder / kind / file_name(cell.arm) / f"{file_name(cell.case)}{repeat}.jsonl"
+        return self.folder / kind / file_name(cell.arm) / f"{file_name(cell.case)}{repeat}.{suffix}"
 
     def own_files(self) -> list[Path]:
-        return [self.folder / PLAN_FILE, *self.folder.rglob("*.jsonl")]
+        return [
+            self.folder / PLAN_FILE,
+            *self.folder.rglob("*.jsonl"),
+            *self.folder.rglob("*.diff"),
+        ]
 
     def transcript(self, cell: Cell) -> list[Turn]:
         path = self.path("transcripts", cell)
         return [record.parse(Turn) for record in read_records(path)] if path.exists() else []
+
+    def patch(self, cell: Cell) -> str | None:
+        """Return what the agent changed, if this run has kept it."""
+        path = self.path("patches", cell)
+        return path.read_bytes().decode(errors="replace") if path.exists() else None
 
 
 class RunWriter:
@@ -86,7 +97,8 @@ class RunWriter:
         self._rows = folder / f"rows{suffix}.jsonl"
         self._events = folder / f"events{suffix}.jsonl"
         if run_to_resume(folder, plan) is None:
-            write_text(folder / PLAN_FILE, _stored(plan))
+            stamped = plan.model_copy(update={"provenance": provenance() | plan.provenance})
+            write_text(folder / PLAN_FILE, _stored(stamped))
         self._lock = FileLock(folder / f".lock{suffix}")
         try:
             self._lock.acquire(blocking=False)
