@@ -35,8 +35,8 @@ from .resolve.syntax.results import Target as Target
 from .store.location import checked_root as checked_root
 from .store.manifest import NAME as NAME
 from .store.manifest import read_manifest as read_manifest
-from .store.record import FACTS as FACTS
 from .workspace.build import build_index as build_index
+from .workspace.parsing.sources import parse_sources as parse_sources
 from .workspace.repository import Repository as Repository
 from .workspace.snapshot import Snapshot as Snapshot
 from .workspace.snapshot import current_call as current_call
@@ -44,6 +44,5 @@ from .workspace.status import CachedIndex as CachedIndex
 from .workspace.status import cached_indexes as cached_indexes
 from .workspace.status import explain as explain
 from .workspace.status import status as status
-from .workspace.update.pool import Pool as Pool
 
 __version__: str

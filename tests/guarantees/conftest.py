@@ -6,6 +6,7 @@ from textwrap import dedent
 import pytest
 
 from nib_harness.surfaces.stdio import StdioClient
+from nib_indexer.workspace.parsing.pool import shared_pool
 from nib_indexer.workspace.repository import Repository
 from support import MCP_NIB
 
@@ -51,7 +52,7 @@ def faulty_parser(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("faulty")
     script = f"""
         import os, sys, time
-        if "nib_indexer.workspace.update.worker" in sys.orig_argv:
+        if "nib_indexer.workspace.parsing" in sys.orig_argv:
             import nib_indexer.extract as module
 
             def extract(language, path, data, sound=module.extract):
@@ -69,7 +70,9 @@ def faulty_parser(tmp_path_factory, monkeypatch):
     """
     (folder / "sitecustomize.py").write_text(dedent(script))
     monkeypatch.setenv("PYTHONPATH", str(folder))
-    return folder / "stalled"
+    shared_pool().rest()
+    yield folder / "stalled"
+    shared_pool().rest()
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ import random
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from textwrap import dedent
 
 import psutil
@@ -108,21 +110,42 @@ def test_a_full_disk_fails_an_index_run_clearly_but_no_call(make_repo):
     assert (summary.files, summary.parsed) == (3, 1)
 
 
-def test_a_parser_that_crashes_or_stalls_costs_that_file_alone(
-    make_repo, faulty_parser, monkeypatch
+@pytest.mark.parametrize(
+    ("word", "limit", "fault"),
+    [
+        ("CRASH", None, "crashed on it"),
+        ("SPIN", "PARSE_SECONDS", "took over 2 s on it"),
+        ("STALL", "STALL_SECONDS", "stalled on it"),
+    ],
+)
+def test_a_parser_that_fails_costs_one_file_its_symbols_until_the_next_try(
+    make_repo, faulty_parser, open_provider, monkeypatch, word, limit, fault
 ):
-    root = make_repo(FILES | {"a0.py": "# CRASH", "b0.py": "# STALL", "b1.py": "# SPIN"})
+    root = make_repo(FILES | {"a0.py": f"def lost(): ...  # {word}"})
     with monkeypatch.context() as patch:
-        patch.setattr(limits, "PARSE_SECONDS", 0.7)
+        if limit:
+            patch.setattr(limits, limit, 2)
         summary = build_index(root)
-    assert summary.files == 3
-    assert summary.skipped == {
-        "a0.py": "the parser crashed on it",
-        "b0.py": "the parser took over 0.7 s on it",
-        "b1.py": "the parser took over 0.7 s on it",
-    }
+        assert summary.remarks == {
+            "a0.py": f"could not be parsed, so its symbols are skipped (the parser {fault})"
+        }
+        with open_provider(root) as provider:
+            assert "a0.py:1" in provider.dispatch("search_text", {"pattern": word})
+            assert "def lost" in provider.dispatch("read_code", {"targets": ["a0.py"]})
     monkeypatch.delenv("PYTHONPATH")
-    assert build_index(root).files == 6
+    assert build_index(root).remarks == {}
+
+
+def test_a_parse_that_waits_for_the_processor_is_not_cut_short(
+    make_repo, faulty_parser, monkeypatch, eventually
+):
+    monkeypatch.setattr(limits, "PARSE_SECONDS", 1)
+    with ThreadPoolExecutor() as threads:
+        building = threads.submit(build_index, make_repo({"a.py": "# STALL"}))
+        eventually(faulty_parser.exists)
+        time.sleep(1.5)
+        faulty_parser.unlink()
+        assert building.result().remarks == {}
 
 
 def test_a_query_that_no_longer_fits_its_grammar_costs_that_language_its_symbols(

@@ -124,3 +124,18 @@ def test_narrowing_a_text_search_loses_no_file(texts, path, start, length):
 def test_an_undeclared_encoding_is_told_by_its_look(comment, encoding):
     text = f"f()  # {comment}\n"
     assert decode_with_doubt(text.encode(encoding), "a.py")[0].decode() == text
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("icon.tsx", f'export function kept() {{\n  return <path d="{"M1 2,3 " * 5000}" />;\n}}\n'),
+        ("logo.py", f'LOGO = "{"QUJD" * 9000}=="\n\n\ndef kept(): ...\n'),
+        ("page.py", f"SCRIPT = '{'a=b(1);' * 5000}'\n\n\ndef kept(): ...\n"),
+        ("table.c", f"int table[] = {{{'17, ' * 9000}}};\nvoid kept(void) {{}}\n"),
+    ],
+    ids=["svg", "base64", "embedded script", "table"],
+)
+def test_a_hand_written_file_with_one_long_line_keeps_its_symbols(make_repo, open_repo, path, text):
+    repository = open_repo(make_repo({path: text}))
+    assert repository.read(lambda each: each.files_defining("kept")) == [path]

@@ -6,11 +6,15 @@ MAX_FOLDER_DEPTH = 100
 MAX_PATH_CHARS = 4096
 MAX_POLLED_HARD_LINKS = 256
 
-# Code with more bytes than this, in lines this long on average, is taken to be minified.
+# Code is minified if it has more bytes than this, in lines this long on average, and one of them
+# holds this many statements.
 MINIFIED_BYTES = 20_000
 MINIFIED_LINE_BYTES = 1000
+MINIFIED_STATEMENTS = 100
 
+# For one file: of CPU time, so that a busy machine loses none; and of waiting for anything at all.
 PARSE_SECONDS = 10.0
+STALL_SECONDS = 180.0
 GIT_SECONDS = 15.0
 
 # Counted from the start of a call: stop waiting for the index, answer in part, give up.

@@ -1,5 +1,6 @@
 """What a worker makes of one file, and the store takes in."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 FACTS = "facts"
@@ -19,14 +20,19 @@ Fields = dict[str, Any]
 
 
 class Record(NamedTuple):
+    """It is filled from the top, as far as its job's `Extent` goes."""
+
     path: str
     stamp: int
     digest: bytes
     skip: str = ""
     remark: str = ""
-    file: Fields | None = None
-    """The file's own document, unless it is skipped."""
-    passages: list[Fields] | None = None
+    words: bytes = b""
+    """The file's `text_terms`, each between two spaces."""
+    facts: bytes | None = None
+    defines: Sequence[str] = ()
+    links: Sequence[str] = ()
+    passages: Sequence[Fields] | None = None
 
 
 def spaced_words(data: bytes) -> str:

@@ -22,7 +22,7 @@ from nib_indexer.store.integrity import (
     verify,
 )
 from nib_indexer.store.ledger import PAGES, Changes, Ledger, LedgerEntry, pack_page, unpack_page
-from nib_indexer.store.record import Record
+from nib_indexer.store.record import BASENAME, DEFINES, FACTS, LINKS, WORDS, Fields, Record
 from nib_indexer.store.schema import ENTRIES, KEY, PAGE, REVISION, count, integers, schema, term
 
 _WRITER_BYTES = 48_000_000
@@ -169,8 +169,8 @@ class Transaction:
     def put(self, record: Record) -> None:
         key = key_of(record.path)
         self.remove(record.path)
-        if record.file is not None:
-            for fields in (record.file | {KEY: key}, *(record.passages or ())):
+        if not record.skip:
+            for fields in (_file_document(key, record), *(record.passages or ())):
                 self._writer.add_document(Document.from_dict(fields, schema()))
         entry = LedgerEntry(key, record.stamp, record.digest, record.skip, record.remark)
         self._changes[record.path] = entry
@@ -206,6 +206,17 @@ class Transaction:
     def close(self) -> None:
         """Release tantivy's own lock now, though a traceback may keep this object alive."""
         del self._writer
+
+
+def _file_document(key: int, record: Record) -> Fields:
+    return {
+        KEY: key,
+        FACTS: record.facts,
+        WORDS: record.words.decode(),
+        DEFINES: record.defines,
+        LINKS: record.links,
+        BASENAME: record.path.rpartition("/")[2],
+    }
 
 
 def _check_count(searcher: Searcher, ledger: Ledger) -> None:

@@ -14,7 +14,7 @@ from nib_indexer.store.ledger import Ledger
 from nib_indexer.store.location import IndexLocation, checked_root
 from nib_indexer.store.manifest import NAME, read_manifest
 from nib_indexer.workspace.confinement import printable
-from nib_indexer.workspace.update.pool import PARSER_FAULT
+from nib_indexer.workspace.parsing.jobs import PARSER_FAULT
 from nib_indexer.workspace.update.updater import Progress, Updater
 
 
@@ -72,9 +72,7 @@ def build_index(
 
 
 def _parser_faults(ledger: Ledger) -> frozenset[str]:
-    return frozenset(
-        p for p, entry in ledger.flagged.items() if entry.skip.startswith(PARSER_FAULT)
-    )
+    return frozenset(path for path, e in ledger.flagged.items() if PARSER_FAULT in e.remark)
 
 
 def _chosen_location(root: Path, out: Path) -> IndexLocation:

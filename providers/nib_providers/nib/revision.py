@@ -4,25 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import os
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import (
-    FACTS,
-    MAX_FILE_BYTES,
-    Facts,
-    NibError,
-    Pool,
-    SourceFile,
-    decode,
-    language_of,
-    run_git,
-    work_tree_around,
-)
+from nib_indexer import NibError, SourceFile, parse_sources, run_git, work_tree_around
 from nib_providers.nib.reply import quoted
 
 if TYPE_CHECKING:
@@ -66,36 +54,24 @@ class Revision:
 
         They go through the index's workers, so a parser that stalls cannot take the server along.
         """
-        with tempfile.TemporaryDirectory(prefix="mcp-nib-") as scratch:
-            written = dict(self._write(paths, Path(scratch)))
-            deadline = time.monotonic() + _PARSE_SECONDS
-            found = {}
-            with closing(Pool(Path(scratch))) as pool:
-                for record in pool.records(written):
-                    self._snapshot.checkpoint()
-                    if record and not record.skip and record.file:
-                        path = written[record.path]
-                        data = decode(Path(scratch, record.path).read_bytes(), path)
-                        facts = Facts.unpack(path, record.file[FACTS])
-                        found[path] = SourceFile(path, data, facts, language_of(path))
-                    if time.monotonic() > deadline:
-                        break
-            return found
+        contents = dict(self._contents(paths))
+        deadline = time.monotonic() + _PARSE_SECONDS
+        found = {}
+        with closing(parse_sources(contents, self._snapshot.checkpoint)) as files:
+            for file in files:
+                found[file.path] = file
+                if time.monotonic() > deadline:
+                    break
+        return found
 
-    def _write(self, paths: list[str], scratch: Path) -> Iterator[tuple[str, str]]:
+    def _contents(self, paths: list[str]) -> Iterator[tuple[str, bytes]]:
         deadline = time.monotonic() + _FETCH_SECONDS
-        for number, path in enumerate(paths):
+        for path in paths:
             self._snapshot.checkpoint()
             if time.monotonic() > deadline:
                 return
-            try:
-                raw = run_git(self._root, "cat-file", "blob", self.blobs[path])
-            except NibError:  # A partial clone may lack it, and fetching is off.
-                continue
-            # A tree's names are not to be trusted on disk; the suffix alone picks the language.
-            name = f"{number}{os.path.splitext(path)[1][:20]}"
-            (scratch / name).write_bytes(raw[: MAX_FILE_BYTES + 1])
-            yield name, path
+            with suppress(NibError):  # A partial clone may lack it, and fetching is off.
+                yield path, run_git(self._root, "cat-file", "blob", self.blobs[path])
 
     def _list(self, *arguments: str) -> list[str]:
         return os.fsdecode(run_git(self._root, *arguments)).split("\0")[:-1]

@@ -21,9 +21,10 @@ from nib_indexer.store.manifest import Views
 from nib_indexer.store.record import Record
 from nib_indexer.store.schema import store_name
 from nib_indexer.store.store import Store, WriteError
+from nib_indexer.workspace.parsing.jobs import Extent, Job
+from nib_indexer.workspace.parsing.pool import shared_pool
 from nib_indexer.workspace.update.keeper import ManifestKeeper
 from nib_indexer.workspace.update.plan import Plan, make_plan
-from nib_indexer.workspace.update.pool import Pool
 
 # A long build commits this often, so that it can be asked, and a kill loses little.
 _COMMIT_SECONDS = 15.0
@@ -72,7 +73,6 @@ class Updater:
         """The last batch of paths that was sent to the workers."""
         self._serving = serving
         self._progress = progress
-        self._pool = Pool(location.root)
         self._store = Store(location.folder / store_name())
         self._selection = self.keeper.manifest.selection
         self.survey = self._new_survey()
@@ -106,7 +106,7 @@ class Updater:
                     self._update()
 
     def close(self) -> None:
-        self._pool.close()
+        shared_pool().rest()
         self.survey.close()
 
     def _update(self) -> None:
@@ -158,15 +158,13 @@ class Updater:
 
     def _records(self, plan: Plan) -> Generator[Record, None, None]:
         yield from plan.skips
-        done, self.parsed = 0, set(plan.to_parse)
-        with closing(self._pool.records(plan.to_parse)) as records:
-            for record in records:
-                self._check_stop()
-                if record is not None:
-                    done += 1
-                    yield record
-                if self._progress is not None and plan.to_parse:
-                    self._progress(done, len(plan.to_parse))
+        self.parsed = set(plan.to_parse)
+        jobs = [Job(path, str(self.location.root), Extent.PASSAGES) for path in plan.to_parse]
+        with closing(shared_pool().run(jobs, self._check_stop)) as records:
+            for done, record in enumerate(records, 1):
+                yield record
+                if self._progress is not None:
+                    self._progress(done, len(jobs))
 
     def _plan(self) -> Plan:
         plan = make_plan(
