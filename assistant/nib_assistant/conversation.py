@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from nib_assistant.models.chat import Answer, Function, Json, Request
 
 _OUT_OF_ROUNDS = "No tool calls are left. Give your final answer now, in the format asked for."
+_CUT_CALL = "Your reply was cut for length in this call, so it was not run."
 
 
 class Reply(NamedTuple):
@@ -40,6 +41,8 @@ class Conversation:
     """Turns a tool's reply into what the model is shown."""
     own_tool: str | None = None
     """A tool that only signals to the policy, and is never sent to the surface."""
+    on_mistake: Callable[[], None] | None = None
+    """Hears of each call that is too malformed to be run."""
     messages: list[Json] = field(default_factory=list)
 
     def start(self, instructions: str, task: str) -> Conversation:
@@ -55,17 +58,25 @@ class Conversation:
         for _ in range(limit):
             answer = self._reply(may_call=True)
             for call in answer.calls:
-                shown = self.observe(call.function, self._run(call.function))
+                is_whole = not (answer.is_cut and call is answer.calls[-1])
+                reply = self._run(call.function) if is_whole else self._refuse(_CUT_CALL)
+                shown = self.observe(call.function, reply)
                 self.messages.append({"role": "tool", "tool_call_id": call.id, "content": shown})
             yield answer
 
     def conclude(self, limit: int) -> str:
+        return self.last_word(limit).text
+
+    def last_word(self, limit: int) -> Answer:
         """Return the first reply without a call; after `limit` rounds, demand one."""
         for answer in self.rounds(limit):
             if not answer.calls:
-                return answer.text
+                return answer
         self.say(_OUT_OF_ROUNDS)
-        return self._reply(may_call=False).text
+        answer = self._reply(may_call=False)
+        if answer.calls:  # They are not run, and no provider takes a call without a result.
+            self.messages[-1] = {"role": "assistant", "content": answer.text}
+        return answer
 
     def _reply(self, *, may_call: bool) -> Answer:
         request = Request(self.messages, self.temperature, tools=self.tools, may_call=may_call)
@@ -74,10 +85,9 @@ class Conversation:
         return answer
 
     def _run(self, function: Function) -> Reply:
-        """A model's mistake is an observation, which it can learn from."""
         offered = [tool["function"]["name"] for tool in self.tools]
         if function.name not in offered:
-            return Reply(f"There is no tool {function.name!r}. Use: {', '.join(offered)}.", True)
+            return self._refuse(f"There is no tool {function.name!r}. Use: {', '.join(offered)}.")
         if function.name == self.own_tool:
             return Reply("")
         try:
@@ -85,5 +95,11 @@ class Conversation:
         except (ValueError, RecursionError):
             arguments = None
         if not isinstance(arguments, dict):
-            return Reply(f"The arguments of {function.name} must be one JSON object.", True)
+            return self._refuse(f"The arguments of {function.name} must be one JSON object.")
         return self.episode.call(function.name, arguments)
+
+    def _refuse(self, mistake: str) -> Reply:
+        """A model's mistake is an observation, which it can learn from."""
+        if self.on_mistake:
+            self.on_mistake()
+        return Reply(mistake, is_error=True)

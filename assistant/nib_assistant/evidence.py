@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
 
-from nib_indexer import language_of
-
-if TYPE_CHECKING:
-    from nib_indexer import Snapshot
+from nib_assistant.codebase import lines_of
+from nib_indexer import Repository, language_of
 
 HIT = re.compile(
     r"(?P<path>\S.*?):(?P<line>\d+)(?P<end>-\d+)? (?P<kind>[a-z_]+)(?: .*?)??(?: \| (?P<text>.*))?"
 )
 """A hit line of the nib set."""
+SOURCE_LINE = re.compile(r" +(\d+)\| ?(.*)")
 
-_SOURCE_LINE = re.compile(r" +(\d+)\| ?(.*)")
 _SPAN = r"L?(\d{1,9})(?: ?[-\u2013] ?L?(\d{1,9}))?"
 # `:12`, `:12-30` or `#L12-L30`, and any further spans in a list such as `[a.py:3, 40-50]`.
 _CITED_LINES = re.compile(rf"(?::|#(?=L)){_SPAN}(?:, ?{_SPAN}(?=[],`)]))*")
@@ -30,45 +29,77 @@ class Citation(NamedTuple):
     start: int
     end: int
 
+    def __str__(self) -> str:
+        return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
+
+
+def hit_in(line: str) -> re.Match[str] | None:
+    return None if line.startswith("Note: ") else HIT.fullmatch(line)
+
 
 class Evidence:
-    def __init__(self) -> None:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
         self._shown: defaultdict[str, dict[int, str]] = defaultdict(dict)
 
     def add(self, reply: str) -> None:
         """Keep the numbered source lines of a reply, and the line that a one-line hit quotes."""
         path = ""
         for line in reply.split("\n"):
-            if source := _SOURCE_LINE.fullmatch(line):
+            if source := SOURCE_LINE.fullmatch(line):
                 self._shown[path][int(source[1])] = source[2]
-            elif not line.startswith("Note: ") and (hit := HIT.fullmatch(line)):
+            elif hit := hit_in(line):
                 path = hit["path"]
                 if hit["text"] and not hit["end"]:
                     self._shown[path].setdefault(int(hit["line"]), hit["text"])
 
-    def citations(self, snapshot: Snapshot, answer: str) -> Iterator[Citation]:
-        """Yield whatever an answer writes like a place in a file, read or not, real or not."""
-        for match in _CITED_LINES.finditer(answer):
-            before = answer[max(match.start() - _MAX_PATH_CHARS, 0) : match.start()]
-            if path := self._path_ending(snapshot, before):
-                for first, last in re.findall(_SPAN, match[0]):
-                    yield Citation(path, int(first), int(last or first))
+    def has_read(self, path: str) -> bool:
+        return path in self._shown
 
-    def supports(self, snapshot: Snapshot, citation: Citation) -> bool:
+    def citations(self, answer: str) -> list[Citation]:
+        """List whatever an answer writes like a place in a file, read or not, real or not."""
+        return list(dict.fromkeys(map(self._in_full, self._as_written(answer))))
+
+    def supports(self, citation: Citation) -> bool:
         """Whether each cited line was shown in full, and still reads the same."""
-        if citation.path not in snapshot:
-            return False
-        shown, lines = self._shown.get(citation.path, {}), snapshot.file(citation.path).lines
+        shown = self._shown.get(citation.path, {})
+        lines = lines_of(self._repository, citation.path) or ()
         return 1 <= citation.start <= citation.end <= len(lines) and all(
             number in shown and shown[number].strip() == lines[number - 1].strip()
             for number in range(citation.start, citation.end + 1)
         )
 
-    def _path_ending(self, snapshot: Snapshot, text: str) -> str | None:
+    def _as_written(self, answer: str) -> Iterator[Citation]:
+        for match in _CITED_LINES.finditer(answer):
+            before = answer[max(match.start() - _MAX_PATH_CHARS, 0) : match.start()]
+            if path := self._path_ending(before):
+                for first, last in re.findall(_SPAN, match[0]):
+                    yield Citation(path, int(first), int(last or first))
+
+    def _path_ending(self, text: str) -> str | None:
         """The path that a text ends in. A slice, a time of day or a URL's port follows none."""
         word = _WORD_BEFORE.findall(text)[0].removeprefix("./")
         # A path with a space or a bracket in it reaches back further than its last word.
         longer = (path for path in self._shown if len(path) > len(word) and text.endswith(path))
         path = max(longer, key=len, default=word)
-        is_path = path in snapshot or language_of(path) or "/" in path
+        is_path = language_of(path) or "/" in path or self._exists(path) or self._meant_by(path)
         return path if is_path and "://" not in path else None
+
+    def _in_full(self, citation: Citation) -> Citation:
+        """Complete a shortened path, or a traceback's absolute one, if only one file fits."""
+        if self._exists(citation.path):
+            return citation
+        meant = [citation._replace(path=path) for path in self._meant_by(citation.path)]
+        fitting = list(filter(self.supports, meant)) or meant
+        return fitting[0] if len(fitting) == 1 else citation
+
+    def _meant_by(self, written: str) -> list[str]:
+        """The files that were read and that `written` may stand for."""
+        if not (PurePosixPath(written).is_absolute() or PureWindowsPath(written).is_absolute()):
+            return [path for path in self._shown if path.endswith(f"/{written}")]
+        parts = PureWindowsPath(written).parts  # It takes either slash.
+        tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        return [tail for tail in tails if self._exists(tail)][:1]
+
+    def _exists(self, path: str) -> bool:
+        return lines_of(self._repository, path) is not None

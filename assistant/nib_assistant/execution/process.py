@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -16,6 +17,7 @@ from nib_assistant.execution import supervisor
 from nib_indexer import NibError
 
 _MOST_OUTPUT_BYTES = 32 * 2**20
+_POLL_SECONDS = 0.1
 # These would lead a command back to the user's own checkout.
 _NOT_INHERITED = (
     "CLAUDE_PROJECT_DIR",
@@ -30,10 +32,11 @@ _NOT_INHERITED = (
 
 class Finished(NamedTuple):
     code: int | None
-    """None if the time ran out."""
+    """None if it was stopped: the time ran out, or it printed too much."""
     stdout: str
     stderr: str
     seconds: float
+    printed_too_much: bool = False
 
 
 def require_unix() -> None:
@@ -48,9 +51,14 @@ def run_contained(
     stdin: str = "",
     *,
     obey_permissions: bool = False,
+    environment: Mapping[str, str] | None = None,
+    merge_errors: bool = False,
+    max_output: int | None = None,
+    afterwards: Sequence[str] = (),
 ) -> Finished:
-    mode = supervisor.OBEY_PERMISSIONS if obey_permissions else "as-is"
-    environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    """Run `command`, and then `afterwards` however it ends, even if this process is killed."""
+    orders = json.dumps(supervisor.Orders(obey_permissions, dict(environment or {}), afterwards))
+    inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     # Files, not pipes: nothing blocks on a reader, and a killed command's output is kept.
     with (
         tempfile.TemporaryFile() as given,
@@ -61,26 +69,38 @@ def run_contained(
         given.seek(0)
         watched, lifeline = os.pipe()
         started = time.perf_counter()
-        code = None
         with (
             open(watched, "rb"),
             subprocess.Popen(
-                [sys.executable, "-P", "-m", supervisor.__name__, str(watched), mode, *command],
+                [sys.executable, "-P", "-m", supervisor.__name__, str(watched), orders, *command],
                 cwd=cwd,
-                env=environment | {"PWD": str(cwd)},
+                env=inherited | {"PWD": os.path.abspath(cwd)},
                 stdin=given,
                 stdout=output,
-                stderr=errors,
+                stderr=output if merge_errors else errors,
                 pass_fds=[watched],
                 start_new_session=True,
             ) as process,
             open(lifeline, "wb"),
-            suppress(subprocess.TimeoutExpired),
         ):
-            code = process.wait(timeout)
+            code = _wait(process, started + timeout, lambda: _is_over(output, max_output))
         seconds = round(time.perf_counter() - started, 3)
         process.wait()
-        return Finished(code, _end_of(output), _end_of(errors), seconds)
+        flooded = code is None and _is_over(output, max_output)
+        return Finished(code, _end_of(output), _end_of(errors), seconds, flooded)
+
+
+def _wait(
+    process: subprocess.Popen[bytes], deadline: float, must_stop: Callable[[], bool]
+) -> int | None:
+    while (left := deadline - time.perf_counter()) > 0 and not must_stop():
+        with suppress(subprocess.TimeoutExpired):
+            return process.wait(min(left, _POLL_SECONDS))
+    return None
+
+
+def _is_over(file: IO[bytes], size: int | None) -> bool:
+    return size is not None and os.fstat(file.fileno()).st_size > size
 
 
 def _end_of(file: IO[bytes]) -> str:

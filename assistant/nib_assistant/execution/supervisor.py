@@ -1,37 +1,46 @@
-"""`python -m ...supervisor LIFELINE MODE COMMAND...` runs a command, and ends all it started.
+"""`python -m ...supervisor LIFELINE ORDERS COMMAND...` runs a command, and ends all it started.
 
 That happens when the command exits, or when the pipe LIFELINE closes: the caller closes it at a
 time limit, and the kernel does if the caller is killed. A process group would not do, since
-agents give their shells sessions of their own.
+agents give their shells sessions of their own. ORDERS are `Orders`, as JSON.
 """
 
 import contextlib
 import ctypes
+import json
 import os
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import psutil
-
-OBEY_PERMISSIONS = "obey-permissions"
-"""The MODE in which a read-only file is read-only for root too."""
 
 _PR_CAPBSET_DROP, _PR_SET_CHILD_SUBREAPER = 24, 36
 _CAP_DAC_OVERRIDE = 1
 _CANNOT_RUN = 127
+_AFTERWARDS_SECONDS = 60
 
 
-def main(lifeline: int, mode: str, command: list[str]) -> int:
+class Orders(NamedTuple):
+    obey_permissions: bool
+    """Whether a read-only file is read-only for root too."""
+    environment: dict[str, str]
+    """For the command alone: a repository's PYTHONPATH must not reach this program."""
+    afterwards: Sequence[str]
+
+
+def main(lifeline: int, orders: Orders, command: list[str]) -> int:
     if sys.platform == "linux":
         prctl = ctypes.CDLL(None).prctl
         # Orphans become our children instead of init's, so that no daemon slips away.
         prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        if mode == OBEY_PERMISSIONS:
+        if orders.obey_permissions:
             prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0)
     try:
-        child = subprocess.Popen(command, start_new_session=True)
+        child = subprocess.Popen(command, env=os.environ | orders.environment, start_new_session=True)
     except OSError as error:
         print(f"Cannot run {command[0]}: {error.strerror}.", file=sys.stderr)
         return _CANNOT_RUN
@@ -40,6 +49,9 @@ def main(lifeline: int, mode: str, command: list[str]) -> int:
     while _kill_all(child.pid):
         with contextlib.suppress(ChildProcessError):
             os.wait()
+    if orders.afterwards:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            subprocess.run(orders.afterwards, capture_output=True, timeout=_AFTERWARDS_SECONDS)
     return code if code >= 0 else 128 - code
 
 
@@ -62,4 +74,4 @@ def _kill_all(group: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), sys.argv[2], sys.argv[3:]))
+    sys.exit(main(int(sys.argv[1]), Orders(*json.loads(sys.argv[2])), sys.argv[3:]))

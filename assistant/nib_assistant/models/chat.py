@@ -10,9 +10,16 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from nib_indexer import NibError
+
 Json = dict[str, Any]
 
 _CHARS_PER_TOKEN = 4
+
+
+class ModelTimeoutError(NibError):
+    def __init__(self, who: str) -> None:
+        super().__init__(f"{who} did not answer in time. Allow more with --option timeout=SECONDS.")
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,10 @@ class Request:
     tools: Sequence[Json] = ()
     may_call: bool = True
     """If false, the tools only explain the calls earlier in the conversation."""
+
+    def call_id(self, number: int) -> str:
+        """Name a call in the answer, for a model that does not."""
+        return f"call_{len(self.messages)}_{number}"
 
 
 class Function(BaseModel):

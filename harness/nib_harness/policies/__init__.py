@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 from importlib import import_module
 from typing import Any
 
-from nib_assistant.models.endpoint import Endpoint
+from nib_assistant.models import open_model
+from nib_assistant.models.chat import Model
 from nib_harness import surfaces
 from nib_harness.localize.localizer import Case, Checkout, Prediction, Settings
 from nib_harness.policies.answers import completed
@@ -25,11 +26,11 @@ class AgentLocalizer:
         self._settings = settings
         self._policy: Policy[Any] = import_module(f"{__name__}.{settings.policy}").POLICY
         self._options = self._policy.read_options(settings.policy, settings.options)
-        self._endpoint: Endpoint | None = None
+        self._model: Model | None = None
         with ExitStack() as opened:
             if settings.base_url:
                 # Importing the client takes a second, which no surface's first case should pay.
-                self._endpoint = opened.enter_context(closing(self._connect()))
+                self._model = opened.enter_context(closing(self._connect()))
             self._surface = opened.enter_context(self._open_surface(checkout))
             # Answers are read against this index on every surface, so that they score alike.
             self._repository = opened.enter_context(Repository.open(*checkout))
@@ -51,14 +52,13 @@ class AgentLocalizer:
     def close(self) -> None:
         self._opened.close()
 
-    def _live_model(self) -> Endpoint:
-        if self._endpoint is None:
-            self._endpoint = self._opened.enter_context(closing(self._connect()))
-        return self._endpoint
+    def _live_model(self) -> Model:
+        if self._model is None:
+            self._model = self._opened.enter_context(closing(self._connect()))
+        return self._model
 
-    def _connect(self) -> Endpoint:
-        model, url, options = self._settings.model, self._settings.base_url, self._options
-        return Endpoint(model, url, timeout=options.timeout, retries=options.retries)
+    def _connect(self) -> Model:
+        return open_model(self._settings.model, self._settings.base_url, self._options)
 
     def _open_surface(self, checkout: Checkout) -> surfaces.Surface:
         return surfaces.open_surface(

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import json
-import os
-import re
-import sys
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+from nib_assistant.cited import INSUFFICIENT
+from nib_assistant.cli.text import harmless, text_of
 from nib_harness.localize.localizer import Case, Checkout, Prediction, Settings
 from nib_harness.policies import open_localizer
-from nib_harness.policies.cited import ANSWERED, INSUFFICIENT
+from nib_harness.policies.cited import ANSWERED
 from nib_harness.results import Trace
 from nib_indexer.workspace.build import build_index
 from nib_indexer.workspace.repository import Repository
 
 _PATH = click.Path(path_type=Path)
-_TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @click.command("ask")
@@ -34,7 +32,7 @@ _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
     "options",
     multiple=True,
     metavar="KEY=VALUE",
-    help="rounds, temperature, timeout, retries, lsp or keep_going.",
+    help="provider, rounds, temperature, timeout, retries, lsp or keep_going.",
 )
 @click.option("--record", type=_PATH, metavar="FILE", help="Write the exchanges to a new file.")
 @click.option("--replay", type=_PATH, metavar="FILE", help="Use a recording in place of the model.")
@@ -54,11 +52,12 @@ def command(
     """Have a model answer QUESTION (- reads it from stdin) from the repository's source.
 
     Every citation in the answer is source that the model really read. If not, the output is
-    insufficient_evidence and the exit code 1. The key is taken from $OPENAI_API_KEY.
+    insufficient_evidence and the exit code 1. The key is taken from $OPENAI_API_KEY, or
+    from $ANTHROPIC_API_KEY with --option provider=anthropic.
     """
     if record and record.exists():
         raise click.BadParameter(f"{record} exists. Name a new file.", param_hint="--record")
-    case = Case("ask", _question_text(question))
+    case = Case("ask", text_of(question, "QUESTION"))
     pairs = dict(option.partition("=")[::2] for option in options)
     settings = Settings("cited", surface, model, base_url, options=pairs)
     checkout = _indexed(repo, manifest)
@@ -82,18 +81,10 @@ def _indexed(repo: Path | None, manifest: Path | None) -> Checkout:
         return Checkout(repository.root, manifest or build_index(repository.root).manifest_path)
 
 
-def _question_text(argument: str) -> str:
-    raw = sys.stdin.buffer.read() if argument == "-" else os.fsencode(argument)
-    text = raw.decode(json.detect_encoding(raw), errors="replace").strip()
-    if not text:
-        raise click.BadParameter("it is empty.", param_hint="QUESTION")
-    return text
-
-
 def _as_text(prediction: Prediction) -> str:
     detail = prediction.detail
     if detail["status"] == ANSWERED:
         text = "\n".join([detail["answer"], "", "Sources:", *detail["citations"]])
     else:
         text = f"{INSUFFICIENT}: {detail['reason']}. Ask more narrowly, or name a file or symbol."
-    return _TERMINAL_CONTROLS.sub("", text)
+    return harmless(text)

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from nib_assistant.models.chat import Answer, Json, Request
-from nib_assistant.models.endpoint import Endpoint
+from nib_assistant.models.chat import Answer, Json, Model, Request
 from nib_harness.policies.recording import Exchange, Observation, Prompt, Recorder, Replay, Timeout
 from nib_harness.results import Trace
 from nib_harness.surfaces import Reply, Surface
@@ -23,7 +22,7 @@ class Episode:
     surface: Surface
     repository: Repository
     """For reading the model's answer. What the model sees comes from the surface alone."""
-    model: Endpoint | Replay
+    model: Model | Replay
     recorder: Recorder
     trace: Trace
     temperature: float | None = None

@@ -6,23 +6,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, ValidationError
+from pydantic import ValidationError
 
+from nib_assistant.models import ModelOptions
 from nib_harness.jsonl import describe_invalid
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.episode import Episode
 from nib_indexer.base.errors import NibError
 
 
-class Options(BaseModel):
+class Options(ModelOptions):
     """The `--option` keys that every policy takes. A policy adds its budgets."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    timeout: PositiveFloat = 600
-    retries: NonNegativeInt = 2
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    """Replaces the policy's own temperatures, for models that take only one."""
     lsp: Literal["auto", "off"] = "auto"
     keep_going: bool = False
     """Whether a replay goes on past a difference, to show the later ones too."""
