@@ -40,7 +40,9 @@ def main(lifeline: int, orders: Orders, command: list[str]) -> int:
         if orders.obey_permissions:
             prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0)
     try:
-        child = subprocess.Popen(command, env=os.environ | orders.environment, start_new_session=True)
+        child = subprocess.Popen(
+            command, env=os.environ | orders.environment, start_new_session=True
+        )
     except OSError as error:
         print(f"Cannot run {command[0]}: {error.strerror}.", file=sys.stderr)
         return _CANNOT_RUN
