@@ -7,8 +7,12 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 MCP_NIB = (sys.executable, "-m", "nib_server")
+
+needs_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs what only Unix has")
 
 
 def split_files(text):

@@ -2,14 +2,16 @@ from .base.errors import NibError as NibError
 from .base.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
 from .base.limits import PARTIAL_ANSWER_SECONDS as PARTIAL_ANSWER_SECONDS
 from .base.processes import Tether as Tether
+from .base.processes import find_on_path as find_on_path
 from .extract.grammar import load_grammar as load_grammar
 from .files.decoding import decode as decode
 from .files.git import run_git as run_git
 from .files.git import work_tree_around as work_tree_around
-from .files.home import default_root as default_root
 from .files.home import index_folder as index_folder
 from .files.home import nib_home as nib_home
 from .files.home import refusal as refusal
+from .files.project import default_root as default_root
+from .files.project import is_placeholder as is_placeholder
 from .languages import LANGUAGES as LANGUAGES
 from .languages import is_test_path as is_test_path
 from .languages import language_of as language_of

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
-from nib_indexer.files.home import default_root
+from nib_indexer.files.project import default_root
 from nib_indexer.files.rules import Rules, Selection
 from nib_indexer.files.survey import Survey
 from nib_indexer.workspace.build import build_index

@@ -1,8 +1,26 @@
-"""Child processes that cannot outlive this one, however it ends."""
+"""Child processes: finding their programs, and seeing that they do not outlive this one."""
 
 import os
 import subprocess
+import sys
+from collections.abc import Iterable
 from typing import Self
+
+_WINDOWS_PROGRAMS = (".com", ".exe", ".bat", ".cmd")
+
+
+def find_on_path(name: str, folders: Iterable[str] | None = None) -> str | None:
+    """Return a program's absolute path, from these folders or else from PATH.
+
+    The current folder is often a repository's, so it is never searched. `shutil.which` would do so
+    for a relative entry of PATH, and always on Windows.
+    """
+    suffixes = [""]
+    if sys.platform == "win32" and not name.lower().endswith(_WINDOWS_PROGRAMS):
+        suffixes = list(_WINDOWS_PROGRAMS)
+    absolute = filter(os.path.isabs, os.get_exec_path() if folders is None else folders)
+    paths = (os.path.join(folder, name + suffix) for folder in absolute for suffix in suffixes)
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
 class Tether:

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from nib_indexer.base.errors import NibError
 from nib_indexer.base.sorted_paths import holds
@@ -40,13 +41,15 @@ class GitCheckout:
     def guarded_patterns(self, path: Path) -> Patterns:
         """Read an ignore file that no watcher covers."""
         self.settings.add(path)
-        return read_patterns(os.path.realpath(path), self.ignore_case)
+        return read_patterns(Path(os.path.realpath(path)).as_posix(), self.ignore_case)
 
     def tracks(self, absolute: str) -> bool:
         """Tell whether git tracks this path or anything below it. Git is asked on first need."""
         if self._tracked is None:
             self._tracked = self._list_tracked()
-        return holds(self._tracked, absolute[self._offset :])
+        # On macOS git composes the accents that the disk may keep apart.
+        path = absolute[self._offset :]
+        return holds(self._tracked, path) or holds(self._tracked, normalize("NFC", path))
 
     def retrack(self) -> list[str]:
         """Return the absolute paths that have been added to git's index, or removed from it."""

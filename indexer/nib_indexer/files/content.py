@@ -2,8 +2,11 @@
 
 import os
 import stat
+import sys
 import time
+from collections.abc import Callable
 from hashlib import sha256
+from operator import attrgetter
 from typing import NamedTuple
 
 from nib_indexer.base import limits
@@ -16,6 +19,11 @@ _READ_ONLY = os.O_RDONLY | sum(
 )
 _SECOND_NS = 10**9
 _CLOCK_TICK_NS = 25 * 10**6
+_LEADS_AWAY = 0x2000_0000  # The "name surrogate" bit of a reparse tag.
+# No program can set ctime back. On Windows, though, it is the time of creation.
+_changed_ns: Callable[[os.stat_result], int] = attrgetter(
+    "st_mtime_ns" if sys.platform == "win32" else "st_ctime_ns"
+)
 
 
 class Content(NamedTuple):
@@ -27,15 +35,20 @@ class Content(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> int:
-    """Fold into one number all that a write changes. No program can set ctime back."""
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)) or 1
+    """Fold into one number all that a write changes."""
+    return hash((status.st_size, status.st_mtime_ns, _changed_ns(status), status.st_ino)) or 1
 
 
 def trusted_stamp(status: os.stat_result) -> int:
     """Return a stamp that vouches for whatever is read after this call, or `UNTRUSTED`."""
-    whole_seconds = status.st_ctime_ns % _SECOND_NS == 0
-    tick = 2 * _SECOND_NS if whole_seconds else _CLOCK_TICK_NS
-    return UNTRUSTED if abs(time.time_ns() - status.st_ctime_ns) < tick else stamp_of(status)
+    changed = _changed_ns(status)
+    tick = 2 * _SECOND_NS if changed % _SECOND_NS == 0 else _CLOCK_TICK_NS
+    return UNTRUSTED if abs(time.time_ns() - changed) < tick else stamp_of(status)
+
+
+def is_real_folder(status: os.stat_result) -> bool:
+    """Windows calls a junction a folder, though it leads elsewhere as a link does."""
+    return stat.S_ISDIR(status.st_mode) and not _is_link(status)
 
 
 def read_content(path: str) -> Content:
@@ -71,8 +84,12 @@ def read_if_stamped(path: str, stamp: int) -> bytes | None:
         os.close(descriptor)
 
 
+def _is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0) & _LEADS_AWAY)
+
+
 def _reason_to_skip(status: os.stat_result) -> str:
-    if stat.S_ISLNK(status.st_mode):
+    if _is_link(status):
         return "symbolic link"
     if not stat.S_ISREG(status.st_mode):
         return "not a regular file"

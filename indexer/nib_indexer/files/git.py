@@ -1,13 +1,12 @@
 """Asking git, in a way that no repository's settings can turn into a command."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
-from nib_indexer.base.processes import Tether
+from nib_indexer.base.processes import Tether, find_on_path
 
 _SETTINGS = {
     # Git distrusts another user's repository because its settings could run commands. Here they
@@ -19,7 +18,9 @@ _SETTINGS = {
     "diff.submodule": "short",
     "log.showSignature": "false",
 }
+_EMPTY = "MCP_NIB_EMPTY"
 _ENVIRONMENT = {
+    _EMPTY: "",
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_LAZY_FETCH": "1",
@@ -69,17 +70,17 @@ def work_tree_around(folder: Path) -> Path | None:
 def git_dir(top: Path) -> Path | None:
     """Return the git folder of the work tree whose top is `top`, if it is one."""
     found = top / ".git"
-    if pointer := _first_line(found).removeprefix("gitdir: "):
+    if pointer := first_line(found).removeprefix("gitdir: "):
         found = Path(os.path.realpath(top / pointer))
     return found if os.path.lexists(found / "HEAD") else None
 
 
 def common_dir(own_dir: Path) -> Path:
     """Return the git folder that all work trees of one repository share."""
-    return Path(os.path.realpath(own_dir / _first_line(own_dir / "commondir")))
+    return Path(os.path.realpath(own_dir / first_line(own_dir / "commondir")))
 
 
-def _first_line(path: Path) -> str:
+def first_line(path: Path) -> str:
     if not os.path.isfile(path):
         return ""
     try:
@@ -104,9 +105,9 @@ def _run(
     try:
         with Tether() as tether:
             done = subprocess.run(
-                [_program(), "--no-pager", *arguments],
+                [_program(), "--no-pager", *_as_options(settings), *arguments],
                 cwd=root,
-                env=_environment(settings),
+                env=_environment(),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=timeout,
@@ -124,20 +125,26 @@ def _run(
 
 
 def _program() -> str:
-    # A relative entry of PATH would find a program called git inside the repository.
-    folders = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-    if program := shutil.which("git", path=folders):
+    if program := find_on_path("git"):
         return program
     raise NibError("git is not installed. Install it, or put it on PATH.")
 
 
-def _environment(settings: dict[str, str]) -> dict[str, str]:
-    environment = {
+def _as_options(settings: dict[str, str]) -> list[str]:
+    """Git before 2.31 ignores settings in GIT_CONFIG_COUNT without a word. It obeys `-c`.
+
+    That would misread a filter with "=" in its name. Those get an option at which old git stops.
+    """
+    options = []
+    for key, value in settings.items():
+        options += [f"--config-env={key}={_EMPTY}"] if "=" in key else ["-c", f"{key}={value}"]
+    return options
+
+
+def _environment() -> dict[str, str]:
+    inherited = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith("GIT_") or name in _INHERITED
     }
-    # Unlike `-c`, this form is safe for a filter with "=" in its name.
-    for number, (key, value) in enumerate(settings.items()):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return environment | _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(len(settings))}
+    return inherited | _ENVIRONMENT

@@ -1,12 +1,11 @@
-"""Which repository is meant, and where its index lives."""
+"""Where indexes live, and which folders are too broad to have one."""
 
 import os
 import re
 from hashlib import sha256
 from pathlib import Path
 
-from nib_indexer.base.errors import NibError
-from nib_indexer.files.git import work_tree_around
+from nib_indexer.files.spelling import as_on_disk
 
 _INDEX_NAME = re.compile(r"[\w.-]*-[0-9a-f]{16}")
 
@@ -18,21 +17,6 @@ def nib_home() -> Path:
     import platformdirs
 
     return real_path(platformdirs.user_cache_dir("mcp-nib"))
-
-
-def default_root() -> Path:
-    """Return the repository that is meant when none is named."""
-    if project := os.environ.get("CLAUDE_PROJECT_DIR"):
-        return real_path(project)
-    from nib_indexer.files.rules import is_ignored_by
-
-    try:
-        here = Path.cwd()
-    except OSError:
-        raise NibError("The current folder no longer exists. Name a repository.") from None
-    top = work_tree_around(here)
-    # A home folder under git holds dotfiles, and is not the project of the folders in it.
-    return here if top is None or refusal(top) or is_ignored_by(top, here) else top
 
 
 def refusal(root: Path) -> str | None:
@@ -63,4 +47,5 @@ def index_folders() -> list[Path]:
 
 
 def real_path(path: str | os.PathLike[str]) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))
+    """Return the one name of a file: with no link in it, and spelled as on disk."""
+    return as_on_disk(Path(os.path.realpath(os.path.expanduser(path))))

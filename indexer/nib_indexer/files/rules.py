@@ -26,7 +26,9 @@ class Selection:
 
 
 class FolderRules(NamedTuple):
-    """The rules in force in one folder. Paths are absolute, since rules may lie above the root."""
+    """The rules in force in one folder. Paths are absolute, since rules may lie above the root,
+    and have forward slashes on every system.
+    """
 
     checkout: GitCheckout | None = None
     ignore_files: tuple[tuple[int, Patterns], ...] = ()
@@ -62,7 +64,7 @@ class Rules:
         self._include = Patterns(selection.include, "--include")
         self._exclude = Patterns(selection.exclude, "--exclude")
         self._routes = [glob.strip("/").split("/") for glob in selection.include]
-        self._own_folders = set(map(str, own_folders))
+        self._own_folders = set(map(Path.as_posix, own_folders))
         self._checkouts: dict[Path, GitCheckout] = {}
         self._has_selection = selection != Selection()
 
@@ -98,7 +100,7 @@ class Rules:
     def why_left_out(self, path: str) -> str:
         """Follow a relative path down from the root, and return what stops it, if anything."""
         scope: FolderRules | str = self.outer_scope()
-        folder = str(self._root)
+        folder = self._root.as_posix()
         for name in path.split("/"):
             present = [
                 each for each in (".git", IGNORE_FILE) if os.path.lexists(f"{folder}/{each}")
@@ -108,7 +110,7 @@ class Rules:
             folder = f"{folder}/{name}"
             if isinstance(scope, FolderRules):
                 scope = self.judge(scope, folder, name, os.path.isdir(folder))
-        return scope.replace(f"{self._root}/", "") if isinstance(scope, str) else ""
+        return scope.replace(f"{self._root.as_posix()}/", "") if isinstance(scope, str) else ""
 
     def _checkout(self, top: Path, git_dir: Path, folder: Path) -> GitCheckout:
         """Without a watcher every call walks the tree, and must not have to run git as well."""
@@ -160,8 +162,8 @@ def _descend(checkout: GitCheckout, root: Path) -> FolderRules | None:
     scope, folder = _top_scope(checkout), checkout.top
     for name in root.relative_to(checkout.top).parts:
         rules = checkout.guarded_patterns(folder / IGNORE_FILE)
-        scope, folder = scope.with_rules(str(folder).rstrip("/"), rules), folder / name
-        if scope.why_ignored(str(folder), True):
+        scope, folder = scope.with_rules(folder.as_posix().rstrip("/"), rules), folder / name
+        if scope.why_ignored(folder.as_posix(), True):
             return None
     return scope
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import stat
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +11,10 @@ from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
 from nib_indexer.base.sorted_paths import parent_of
 from nib_indexer.files.checkout import GitCheckout
-from nib_indexer.files.content import current_stamp, stamp_of, trusted_stamp
+from nib_indexer.files.content import current_stamp, is_real_folder, stamp_of, trusted_stamp
 from nib_indexer.files.rules import IGNORE_FILE, FolderRules, Rules
-from nib_indexer.files.watcher import Watcher
+from nib_indexer.files.watcher import open_watcher
+from nib_indexer.files.watcher.sweep import SweepWatcher
 
 FileStamp = int | str
 """A file's stamp, or the reason why an entry is skipped without being read."""
@@ -39,10 +39,10 @@ class Survey:
         """`checkpoint` is called for each folder, and may raise to abandon the survey."""
         self.files: dict[str, FileStamp] = {}
         self._root = root
-        self._root_prefix = f"{root}/"
+        self._root_prefix = f"{root.as_posix()}/"
         self._rules = rules
         self._checkpoint = checkpoint
-        self._watcher = Watcher.open(root) if watch else None
+        self._watcher = open_watcher(root) if watch else None
         self._folders: dict[str, _Folder] = {}
         self._folder_names: frozenset[str] | None = None
         self._checkouts: dict[str, GitCheckout] = {}
@@ -71,7 +71,7 @@ class Survey:
 
     def refresh(self) -> set[str]:
         """Catch up with the disk. Return the paths looked at, be they new, gone or the same."""
-        changed = self._watcher.drain() if self._watcher else {""}
+        changed = self._drain()
         if self._root_id is None or self._root_id != _identity(self._root):
             changed.add("")
         for folder, checkout in self._checkouts.items():
@@ -98,6 +98,14 @@ class Survey:
         if self._watcher is not None:
             self._watcher.close()
 
+    def _drain(self) -> set[str]:
+        if self._watcher is None:
+            return {""}
+        if self._watcher.is_alive:
+            return self._watcher.drain()
+        self._watcher = SweepWatcher(self._root)
+        return {""}
+
     def _target(self, path: str) -> str:
         """Return what must be scanned for a change at `path`: itself, or a folder above it."""
         if path.rpartition("/")[2] in (IGNORE_FILE, ".git"):
@@ -118,6 +126,8 @@ class Survey:
                 doomed.extend(folder.children)
                 self._checkouts.pop(each, None)
                 self._folder_names = None
+                if self._watcher is not None:
+                    self._watcher.forget(each and f"{each}/")
 
     def _scan(self, path: str) -> None:
         if not path:
@@ -128,7 +138,7 @@ class Survey:
             status = os.lstat(absolute)
         except OSError:
             return
-        is_folder = stat.S_ISDIR(status.st_mode)
+        is_folder = is_real_folder(status)
         verdict = self._rules.judge(parent.scope, absolute, path.rpartition("/")[2], is_folder)
         if isinstance(verdict, FolderRules):
             parent.children.add(path)
@@ -159,14 +169,15 @@ class Survey:
             verdict = self._rules.judge(scope, absolute + name, name, is_folder)
             if isinstance(verdict, str):
                 continue
-            children.add(child := prefix + name)
-            if is_folder:
-                self._walk(child, verdict)
-                continue
             try:
-                self._record_file(child, entry.stat(follow_symlinks=False))
+                status = os.lstat(entry)  # On Windows, the entry's own status lacks the inode.
             except OSError:  # It has just been deleted.
                 continue
+            children.add(child := prefix + name)
+            if is_real_folder(status):
+                self._walk(child, verdict)
+            else:
+                self._record_file(child, status)
 
     def _enter(
         self, absolute: str, prefix: str, outer: FolderRules

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.base.errors import NibError
 from nib_indexer.files import git
-from nib_indexer.files.home import default_root, index_folder, index_folders, nib_home, real_path
+from nib_indexer.files.home import index_folder, index_folders, nib_home, real_path
+from nib_indexer.files.project import default_root
 from nib_indexer.files.rules import Rules, Selection
 from nib_indexer.store.manifest import FORMAT_VERSION, NAME, Manifest, read_manifest, spare_of
 

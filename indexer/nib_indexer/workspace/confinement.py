@@ -1,32 +1,49 @@
 """Paths as users type them, turned into paths inside the repository or refused."""
 
 import os
-import posixpath
 import re
 from pathlib import Path
 
 from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
+from nib_indexer.files.home import real_path
 from nib_indexer.files.rules import Rules
 from nib_indexer.store.ledger import Ledger
 
 _HOME_OR_DRIVE = re.compile(r"~(/|$)|[A-Za-z]:/")
 
 
+def absolute_path(folder: Path, typed: str) -> Path:
+    """Return the real path that was typed in `folder`, with slashes of either kind."""
+    return real_path(_spelled(folder, typed))
+
+
 def relative_path(root: Path, typed: str) -> str:
     """Return the real path relative to `root`, which is "" for the root itself."""
+    real = absolute_path(root, typed)
+    if real.is_relative_to(root):
+        return "/".join(real.relative_to(root).parts)
+    raise outside(root, typed)
+
+
+def outside(folder: Path, typed: str) -> NibError:
+    spelled = _spelled(folder, typed)
+    how = "leads, by a symbolic link," if spelled.is_relative_to(folder) else "is"
+    return NibError(f"{typed[:200]} {how} outside the repository. Give a path inside it.")
+
+
+def _spelled(folder: Path, typed: str) -> Path:
     if len(typed) > limits.MAX_PATH_CHARS:
         raise NibError(f"A path may have {limits.MAX_PATH_CHARS:,} characters at most.")
     if "\0" in typed or printable(typed) != typed:
         raise NibError(f"{typed[:200]!r} is not a valid path.")
     path = typed.replace("\\", "/")
-    spelled = posixpath.normpath(root / path)
-    real = Path(os.path.realpath(spelled))
-    if real.is_relative_to(root) and not _HOME_OR_DRIVE.match(path):
-        return "/".join(real.relative_to(root).parts)
-    is_link = spelled != str(real) and Path(spelled).is_relative_to(root)
-    how = "leads, by a symbolic link," if is_link else "is"
-    raise NibError(f"{typed[:200]} {how} outside the repository. Give a path inside it.")
+    spelled = Path(os.path.normpath(folder / path))
+    # Merely to look at a share would make Windows log in to the machine that is named.
+    is_share = spelled.drive.startswith("\\\\") and spelled.drive.lower() != folder.drive.lower()
+    if is_share or (_HOME_OR_DRIVE.match(path) and not os.path.isabs(path)):
+        raise NibError(f"{typed[:200]} is outside the repository. Give a path inside it.")
+    return spelled
 
 
 def why_absent(root: Path, rules: Rules, ledger: Ledger, path: str) -> str:

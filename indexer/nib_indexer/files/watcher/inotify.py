@@ -1,18 +1,15 @@
-"""Change events from the kernel, read on demand.
+"""Change events from Linux, read on demand.
 
 Inotify has queued an event by the time a write returns, so an empty queue proves that nothing has
-changed. A thread that delivered events would deliver them late, and prove nothing.
+changed.
 """
-
-from __future__ import annotations
 
 import errno
 import os
 import select
-import sys
 from pathlib import Path
 
-SWITCH = "MCP_NIB_WATCH"
+from inotify_simple import INotify, flags
 
 # On these, another machine can write without this kernel hearing of it.
 _SHARED_FILE_SYSTEMS = (
@@ -22,14 +19,11 @@ _SHARED_FILE_SYSTEMS = (
 _FOLDER_IS_GONE = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENAMETOOLONG)
 
 
-class Watcher:
-    """Watches folders one by one, on a single descriptor. Once broken, it vouches for nothing."""
+class InotifyWatcher:
+    """Watches folders one by one, on a single descriptor."""
 
     def __init__(self, root: Path) -> None:
-        from inotify_simple import INotify, flags
-
         self._root_prefix = f"{root}/"
-        self._flags = flags
         self._mask = int(
             flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB | flags.CREATE | flags.DELETE
             | flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF | flags.DELETE_SELF
@@ -40,18 +34,11 @@ class Watcher:
         self._poll.register(self._inotify.fileno(), select.POLLIN)
         self._prefixes: dict[int, str] = {}
 
-    @classmethod
-    def open(cls, root: Path) -> Watcher | None:
-        """Return a watcher, or None where events cannot be had or cannot be trusted."""
-        if sys.platform != "linux" or os.environ.get(SWITCH, "").lower() in ("0", "off"):
-            return None
-        try:
-            return None if _is_shared(root) else cls(root)
-        except OSError:
-            return None
+    @staticmethod
+    def suits(root: Path) -> bool:
+        return not _is_shared(root)
 
     def watch(self, prefix: str) -> None:
-        """Report changes in the folder `prefix`, which is empty or ends in a slash."""
         try:
             folder = self._root_prefix + prefix[:-1]
             self._prefixes[self._inotify.add_watch(folder, self._mask)] = prefix
@@ -61,6 +48,9 @@ class Watcher:
         except ValueError:
             self.close()
 
+    def forget(self, prefix: str) -> None:
+        """A watch costs nothing while it is quiet, and goes when its folder does."""
+
     @property
     def is_alive(self) -> bool:
         return not self._inotify.closed
@@ -69,7 +59,6 @@ class Watcher:
         return self.is_alive and not self._poll.poll(0)
 
     def drain(self) -> set[str]:
-        """Return the paths that changed since the last call; "" stands for everything."""
         try:
             events = self._inotify.read(timeout=0)
         except (OSError, ValueError):
@@ -78,11 +67,11 @@ class Watcher:
             return {""}
         changed = set()
         for event in events:
-            if event.mask & self._flags.Q_OVERFLOW:
+            if event.mask & flags.Q_OVERFLOW:
                 changed.add("")
             elif (prefix := self._prefixes.get(event.wd)) is not None:
                 changed.add(prefix + event.name if event.name else prefix[:-1])
-                if event.mask & self._flags.IGNORED:
+                if event.mask & flags.IGNORED:
                     del self._prefixes[event.wd]
         return changed
 
