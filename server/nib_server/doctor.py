@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import json
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from mcp import Client as Connection
 from mcp import StdioServerParameters
 from pydantic import ValidationError
 
-from nib_indexer import LANGUAGES, NibError, Repository, nib_home, refusal, status
+from nib_indexer import LANGUAGES, NibError, Repository, find_on_path, nib_home, refusal, status
 from nib_providers.lsp import check_servers
-from nib_server.clients.catalog import Client, known_clients
-from nib_server.clients.registration import Registration
-from nib_server.probe import call_text, converse
+from nib_server.clients.catalog import Client, known_clients, own_command
+from nib_server.clients.registration import PROJECT_COMMAND, Registration
+from nib_server.probe import call_text, converse, resource_text
 
 REINSTALL = "Reinstall mcp-nib."
 BUNDLED_SERVER = "ty"
@@ -37,7 +37,7 @@ def examine(repo: Path | None) -> Iterator[Finding]:
         root = repository.root
         yield _grammars()
         yield _index(repository)
-    if shutil.which("git") is None:
+    if find_on_path("git") is None:
         yield Finding("note", "git", "not on PATH, so `impact` cannot answer", "Install git.")
     yield from _clients(root)
     yield from _language_servers(root)
@@ -78,7 +78,8 @@ def _clients(root: Path) -> Iterator[Finding]:
         any_started |= finding.verdict == "ok"
         yield finding
     if not any_started:
-        yield _start("Server", clients["claude"], clients["claude"].entry, root, REINSTALL)
+        claude = clients["claude"]
+        yield _start("Server", claude, claude.entry(own_command()), root, root, REINSTALL)
 
 
 def _client(client: Client, root: Path) -> Iterator[Finding]:
@@ -109,42 +110,73 @@ def _registration(client: Client, root: Path, project: Path | None) -> Finding |
     if project and missing:
         # A repository's files must not get us to run a command.
         return Finding("note", subject, f"not started, as it lacks: {missing}", install)
-    finding = _start(subject, client, client.entry if project else entry, root, install)
+    if project:
+        program = find_on_path(PROJECT_COMMAND)
+        if program is None or not os.path.samefile(program, own_command()[0]):
+            return _not_on_path(subject, program)
+        entry = client.entry([program])
+    folder = Path.home() if registration.scope.starts_at_home else root
+    finding = _start(subject, client, entry, root, folder, install)
     if finding.verdict == "ok" and missing:
         return Finding("note", subject, f"{finding.detail}, but lacks: {missing}", install)
     return finding
 
 
-def _start(subject: str, client: Client, entry: dict[str, Any], root: Path, mend: str) -> Finding:
+def _not_on_path(subject: str, found: str | None) -> Finding:
+    mend = f"Put {os.path.dirname(own_command()[0])} on PATH."
+    if found is None:
+        return Finding("FAIL", subject, f"starts {PROJECT_COMMAND}, which is not on PATH", mend)
+    return Finding("note", subject, f"not started, as {found} is another installation", mend)
+
+
+def _start(
+    subject: str, client: Client, entry: dict[str, Any], root: Path, folder: Path, mend: str
+) -> Finding:
+    """Start a server in `folder`, as the client does when it has `root` open."""
     started = time.monotonic()
 
-    async def talk(connection: Connection) -> str:
-        names = [tool.name for tool in (await connection.list_tools()).tools]
-        listed = f"{len(names)} tools in {time.monotonic() - started:.1f} s"
-        if "outline" in names and not refusal(root):
+    async def talk(connection: Connection) -> Finding:
+        tools = (await connection.list_tools()).tools
+        listed = f"lists {len(tools)} tools in {time.monotonic() - started:.1f} s"
+        report = json.loads(await resource_text(connection, "nib://status"))
+        if refusal(root):
+            return Finding("ok", subject, listed)
+        if report["problem"]:
+            return Finding("FAIL", subject, f"{listed}, but says: {report['problem']}", mend)
+        if any(tool.name == "outline" for tool in tools):
             await call_text(connection, "outline", {})
-        else:
-            await connection.read_resource("nib://status")
-        return f"lists {listed} and answers (MCP {connection.protocol_version})"
+        served = Path(report["repo"]["path"])
+        detail = f"{listed} and answers for {served} (MCP {connection.protocol_version})"
+        if root.is_relative_to(served):
+            return Finding("ok", subject, detail)
+        return Finding("note", subject, detail, "Take the folder out of the entry's arguments.")
 
     try:
-        detail = converse(_parameters(client, entry, root), talk, modern=client.modern)
+        server = _parameters(client, entry, root, folder)
+        offered = root if client.offers_roots else None
+        return converse(server, talk, modern=client.modern, root=offered)
     except (NibError, ValidationError, TypeError, AttributeError) as error:
         return Finding("FAIL", subject, f"{entry.get('command')} failed: {error}", mend)
-    return Finding("ok", subject, detail)
 
 
-def _parameters(client: Client, entry: dict[str, Any], root: Path) -> StdioServerParameters:
-    """The command, folder and variables that this client would use."""
+def _parameters(
+    client: Client, entry: dict[str, Any], root: Path, folder: Path
+) -> StdioServerParameters:
+    def expanded(value: object) -> str:
+        return str(value).replace("${workspaceFolder}", str(root))
+
     passed = (
         os.environ if client.inherits is None else [*client.inherits, *entry.get("env_vars", ())]
     )
     environment = {name: os.environ[name] for name in passed if name in os.environ}
     environment.pop("CLAUDE_PROJECT_DIR", None)
-    for name, value in entry.get("env", {}).items():
-        environment[name] = str(value).replace("${workspaceFolder}", str(root))
+    if client.project_variable:
+        environment[client.project_variable] = str(root)
     return StdioServerParameters(
-        command=entry.get("command", ""), args=entry.get("args", []), env=environment, cwd=root
+        command=entry.get("command", ""),
+        args=list(map(expanded, entry.get("args", []))),
+        env=environment | {name: expanded(value) for name, value in entry.get("env", {}).items()},
+        cwd=expanded(entry.get("cwd", folder)),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import anyio
@@ -19,9 +20,20 @@ TIMEOUT_SECONDS = 30
 
 
 def converse(
-    server: StdioServerParameters, talk: Callable[[Client], Awaitable[T]], *, modern: bool = True
+    server: StdioServerParameters,
+    talk: Callable[[Client], Awaitable[T]],
+    *,
+    modern: bool = True,
+    root: Path | None = None,
 ) -> T:
-    """Start a server, run `talk` against it and stop it. A failure quotes its last words."""
+    """Start a server, run `talk` against it and stop it. A failure quotes its last words.
+
+    `root` is offered to the server as the client's one root.
+    """
+
+    async def list_roots(context: object) -> types.ListRootsResult:
+        return types.ListRootsResult.model_validate({"roots": [{"uri": root and root.as_uri()}]})
+
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as stderr:
 
         async def run() -> T:
@@ -29,15 +41,18 @@ def converse(
                 stdio_client(server, stderr),
                 mode="auto" if modern else "legacy",
                 read_timeout_seconds=TIMEOUT_SECONDS,
+                list_roots_callback=list_roots if root else None,
             ) as client:
                 return await talk(client)
 
         try:
             return anyio.run(run)
         except* (MCPError, OSError, NibError) as group:
+            if isinstance(cause := _first(group), BrokenPipeError):
+                raise cause from None  # Whoever read our output has left, as `head` does.
             stderr.seek(0)
             last_words = stderr.read().strip().rpartition("\n")[2]
-            raise NibError(last_words or str(_first(group))) from None
+            raise NibError(last_words or str(cause)) from None
 
 
 async def call_text(client: Client, tool: str, arguments: dict[str, Any]) -> str:
@@ -47,6 +62,11 @@ async def call_text(client: Client, tool: str, arguments: dict[str, Any]) -> str
     if result.is_error:
         raise NibError(text)
     return text
+
+
+async def resource_text(client: Client, uri: str) -> str:
+    parts = (await client.read_resource(uri)).contents
+    return "".join(part.text for part in parts if isinstance(part, types.TextResourceContents))
 
 
 def _first(error: BaseException) -> BaseException:

@@ -64,6 +64,9 @@ class _Handlers:
     async def call_tool(
         self, _: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in (tools := self._provider.tools):
+            message = f"Unknown tool {params.name[:100]!r}. There are: {', '.join(tools)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         cancelled = threading.Event()
         call = partial(self._provider.dispatch, params.name, params.arguments, cancelled=cancelled)
         try:

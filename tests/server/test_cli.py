@@ -177,3 +177,19 @@ def test_demo_follows_a_symbol_through_real_calls(run, root):
     assert "> definition" in shown
     assert "cart.py:3 call" in shown
     assert "Error" not in shown
+
+
+def test_demo_ends_quietly_when_its_reader_leaves(root):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*MCP_NIB, "demo", root], **pipes) as demo:
+        demo.stdout.readline()
+        demo.stdout.close()
+        assert demo.stderr.read().splitlines()[-1] == "  binary: logo.png"
+
+
+def test_a_glob_reaches_the_command_unexpanded(make_repo, tmp_path):
+    root = make_repo({"a.md": "", "b.md": "", "c.py": ""})
+    command = [*MCP_NIB, "index", "--exclude", "*.md", "--out", tmp_path]
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    manifest = json.loads((tmp_path / "repo_manifest.json").read_text())
+    assert manifest["selection"]["exclude"] == ["*.md"]

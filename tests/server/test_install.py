@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -28,9 +30,16 @@ USED_SETTINGS = {
 def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
+    for name in (
+        "CLAUDE_CONFIG_DIR",
+        "CODEX_HOME",
+        "GEMINI_CLI_HOME",
+        "XDG_CONFIG_HOME",
+        "APPDATA",
+    ):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
     monkeypatch.setenv("MCP_NIB_HOME", str(tmp_path / "nib"))
     monkeypatch.chdir(write_files(tmp_path / "project", {"CLAUDE.md": "a", "AGENTS.md": "b"}))
     return folder
@@ -59,8 +68,12 @@ def test_round_trip_before_the_client_is_installed(home, name, scope):
     assert str(file) in run("install", name, "--scope", scope)
     parse = tomllib.loads if name == "codex" else json.loads
     entry = parse(file.read_text())[client.servers_key]["nib"]
-    assert os.path.isabs(entry["command"])
-    assert os.access(entry["command"], os.X_OK)
+    if scope == "user":
+        assert os.path.isabs(entry["command"])
+        assert os.access(entry["command"], os.X_OK)
+    else:
+        assert entry["command"] == "mcp-nib"
+        assert not re.search(r"[/\\]", json.dumps(entry)), "a team could not commit a path"
     assert entry["args"][-3:] == ["serve", "--tools", "nib"]
 
     written = file.stat().st_mtime_ns
@@ -213,3 +226,97 @@ def test_project_scope_writes_at_the_top_of_the_work_tree(monkeypatch):
     monkeypatch.chdir("src")
     run("install", "vscode", "--scope", "project")
     assert (top / ".vscode/mcp.json").exists()
+
+
+HAND_WRITTEN = {
+    ".claude.json": '{"mcpServers": {"nib": {"command": "uvx", "args": ["mcp-nib", "serve"]}}}',
+    ".codex/config.toml": '[mcp_servers.nib]\ncommand = "mcp-nib"\nargs = ["serve", "/srv"]\n',
+    ".cursor/mcp.json": '{"mcpServers": {"nib": {"command": "mcp-nib", "env": {"A": "secret"}}}}',
+}
+
+
+def test_an_entry_that_the_user_wrote_is_kept(home):
+    before = contents(write_files(home, HAND_WRITTEN))
+    assert run("uninstall").count("keeps an entry that `install` did not write") == 3
+    assert contents(home) == before
+
+
+def test_an_entry_that_the_user_wrote_is_restored(home):
+    def entries():
+        texts = {name: (home / name).read_text() for name in HAND_WRITTEN}
+        return [(tomllib if ".toml" in name else json).loads(text) for name, text in texts.items()]
+
+    write_files(home, HAND_WRITTEN)
+    before = entries()
+    run("install", "claude", "codex", "cursor")
+    assert all(old != new for old, new in zip(before, entries(), strict=True))
+    assert not any(b"secret" in (kept or b"") for kept in contents(home.parent / "nib").values())
+    run("uninstall")
+    assert entries() == before
+
+
+@pytest.mark.parametrize(
+    ("platform", "expected"),
+    [
+        ("darwin", "Library/Application Support"),
+        ("linux", "xdg"),
+        ("win32", "roaming"),
+    ],
+)
+def test_vscode_settings_go_where_it_looks(home, monkeypatch, platform, expected):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
+    monkeypatch.setenv("APPDATA", str(home / "roaming"))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert known_clients(home)["vscode"].user.file == home / expected / "Code/User/mcp.json"
+
+
+def test_gemini_settings_go_where_it_looks(home, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(home / "moved"))
+    run("install", "gemini")
+    assert (home / "moved/.gemini/settings.json").exists()
+    assert not (home / ".gemini").exists()
+
+
+@pytest.mark.parametrize("scope", ["user", "project"])
+@pytest.mark.parametrize(
+    "text", [None, "", "Mine", "Mine\n", "Mine\n\n", "\ufeffOne\r\nTwo\r\n", "One\r\nTwo\n"]
+)
+def test_instructions_are_added_once_and_undone_to_the_byte(home, scope, text):
+    files = {getattr(client, scope).instructions for client in known_clients(Path.cwd()).values()}
+    files.discard(None)
+    for name in ("CLAUDE.md", "AGENTS.md"):
+        os.remove(name)
+    if text is not None:
+        write_files(home, dict.fromkeys(files, text))
+    before = contents(home.parent / "project") | contents(home)
+
+    run("install", *CLIENTS, "--scope", scope, "--instructions", "--dry-run")
+    assert contents(Path.cwd()) | contents(home) == before
+    for _ in range(2):
+        run("install", *CLIENTS, "--scope", scope, "--instructions")
+        assert [file.read_bytes().count(b"`find_symbol`") for file in files] == [1] * len(files)
+    run("uninstall", "--scope", scope)
+
+    assert contents(Path.cwd()) | contents(home) == before
+
+
+@pytest.mark.usefixtures("home")
+def test_instructions_stay_for_a_client_that_shares_the_file_and_keep_later_text():
+    shared = Path("AGENTS.md")
+    run("install", "codex", "cursor", "--scope", "project")
+    assert shared.read_text() == "b", "they are opt-in"
+    run("install", "codex", "cursor", "--scope", "project", "--instructions")
+    shared.write_text(shared.read_text() + "later\n")
+    run("uninstall", "codex", "--scope", "project")
+    assert "`find_symbol`" in shared.read_text()
+    run("uninstall", "cursor", "--scope", "project")
+    assert shared.read_text() == "b\nlater\n"
+
+
+def test_a_block_that_lost_its_end_is_left_alone(home):
+    run("install", "codex", "--instructions")
+    file = home / ".codex/AGENTS.md"
+    file.write_text(file.read_text().replace("<!-- mcp-nib: end -->", "Mine"))
+    before = contents(home)
+    assert "mcp-nib: end" in run("uninstall", "codex", code=1)
+    assert contents(home) == before

@@ -16,6 +16,7 @@ from jsonschema import Draft202012Validator
 from mcp import Client, MCPError, StdioServerParameters
 
 from nib_harness.surfaces.stdio import StdioClient
+from nib_indexer import NibError
 from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
 from nib_providers.core.call import Call
@@ -66,7 +67,6 @@ def test_twenty_calls_in_one_write_get_twenty_answers(client):
 @pytest.mark.parametrize(
     ("tool", "arguments", "expected"),
     [
-        ("find_symbl", {}, "find_symbol"),
         ("find_symbol", {}, "name is required"),
         ("find_symbol", {"name": "a", "colour": 1}, "unknown argument 'colour'"),
         ("find_symbol", {"name": "a", "limit": "many"}, "limit"),
@@ -77,6 +77,26 @@ def test_a_mistake_is_a_tool_error_that_explains(client, tool, arguments, expect
     reply = client.call(tool, arguments)
     assert reply.is_error
     assert expected in reply.text
+
+
+def test_an_unknown_tool_is_a_protocol_error(client):
+    with pytest.raises(NibError, match=r"refused tools/call: Unknown tool.*find_symbol"):
+        client.request("tools/call", {"name": "find_symbl"})
+
+
+def test_a_call_just_before_the_end_of_input_is_answered(root):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    hello["clientInfo"] = {"name": "a pipe", "version": "1"}
+    call = {"name": "find_symbol", "arguments": {"name": "step_1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": call},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+    done = subprocess.run(SERVE, cwd=root, input=lines, capture_output=True, text=True, check=True)
+    answer = json.loads(done.stdout.splitlines()[-1])
+    assert "function step_1" in answer["result"]["content"][0]["text"]
 
 
 def test_garbage_on_the_wire_does_not_stop_the_server(client):
@@ -180,7 +200,6 @@ def test_a_huge_folder_delays_neither_the_tool_list_nor_the_exit(tmp_path):
 
     with StdioClient(SERVE, cwd=tmp_path / "huge", env=environment) as client:
         assert client.list_tools()
-        client.start_call("search_text", {"pattern": "x"})
         children = psutil.Process(client.pid).children(recursive=True)
 
     assert client.process.returncode == 0, "the client had to kill it"

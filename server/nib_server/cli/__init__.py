@@ -76,7 +76,10 @@ def main() -> None:
     """Run the command line. Expected failures end in one message and an exit code."""
     color = False if os.environ.get("NO_COLOR") else None
     try:
-        code = cli.main(prog_name="mcp-nib", standalone_mode=False, color=color)
+        # On Windows click would expand a glob such as `--exclude *.md` into file names.
+        code = cli.main(
+            prog_name="mcp-nib", standalone_mode=False, windows_expand_args=False, color=color
+        )
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
 
-from nib_indexer import NibError, default_root
+from nib_indexer import NibError, default_root, find_on_path
 from nib_server.cli.options import dry_run_option, repo_argument
 from nib_server.cli.terminal import show_error
 from nib_server.clients.catalog import Client, known_clients
-from nib_server.clients.registration import Registration
-from nib_server.clients.settings_file import SettingsFile
+from nib_server.clients.registration import PROJECT_COMMAND, Registration
+from nib_server.clients.text_file import TextFile
 
 CLIENT_NAMES = ("claude", "codex", "cursor", "vscode", "gemini")
 VERDICT_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
@@ -34,14 +34,19 @@ scope_option = click.option(
     epilog="""\b
 Examples:
   mcp-nib install                         every client that is found
-  mcp-nib install claude codex
+  mcp-nib install claude codex --instructions
   mcp-nib install cursor --scope project --dry-run
 """
 )
 @clients_argument
 @scope_option
+@click.option(
+    "--instructions",
+    is_flag=True,
+    help="Also add four lines to the client's instruction file, so that subagents use the tools.",
+)
 @dry_run_option
-def install(names: tuple[str, ...], scope: str, dry_run: bool) -> None:
+def install(names: tuple[str, ...], scope: str, instructions: bool, dry_run: bool) -> None:
     """Register the server as `nib` with the named clients, or with those that are found."""
     known = known_clients(default_root())
     clients = [known[name] for name in names] or [each for each in known.values() if each.is_found]
@@ -49,11 +54,11 @@ def install(names: tuple[str, ...], scope: str, dry_run: bool) -> None:
         raise NibError(f"No client was found. Name one: mcp-nib install {'|'.join(known)}")
 
     def change(registration: Registration) -> None:
-        changed = registration.install(dry_run=dry_run)
+        changed = registration.install(instructions=instructions, dry_run=dry_run)
         done = "would be registered" if dry_run else "registered; it loads in the next session"
         _show(registration.client, done if changed else "already registered", changed)
-        if registration.scope.advice:
-            click.echo(f"  {registration.scope.advice}")
+        for advice in _advice(registration, instructions):
+            click.echo(f"  {advice}")
 
     _for_each(clients, scope, change)
 
@@ -69,7 +74,11 @@ def uninstall(names: tuple[str, ...], scope: str, dry_run: bool) -> None:
     def change(registration: Registration) -> None:
         changed = registration.uninstall(dry_run=dry_run)
         done = "would be unregistered" if dry_run else "unregistered"
-        _show(registration.client, done if changed else f"not registered for the {scope}", changed)
+        if registration.entry is not None:
+            done = f"{registration.scope.file} keeps an entry that `install` did not write"
+        elif not changed:
+            done = f"not registered for the {scope}"
+        _show(registration.client, done, changed)
 
     _for_each([known[name] for name in names or known], scope, change)
 
@@ -111,7 +120,16 @@ def _for_each(
     sys.exit(int(failed))
 
 
-def _show(client: Client, outcome: str, files: list[SettingsFile]) -> None:
+def _advice(registration: Registration, instructions: bool) -> Iterator[str]:
+    if registration.scope.advice:
+        yield registration.scope.advice
+    if registration.project and not find_on_path(PROJECT_COMMAND):
+        yield f"The entry starts `{PROJECT_COMMAND}` from PATH, where it is not yet."
+    if instructions and not registration.scope.instructions:
+        yield "It has no instruction file for the user. Add one with --scope project."
+
+
+def _show(client: Client, outcome: str, files: list[TextFile]) -> None:
     click.echo(f"{click.style(client.title, bold=True)}: {outcome}")
     for file in files:
         click.echo(f"  {file.path}")

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import sysconfig
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_config_path
+from nib_indexer import find_on_path
 
 SERVER_NAME = "nib"
 TOOLS_ARGUMENTS = ("--tools", "nib")
@@ -38,6 +37,10 @@ class SettingsScope:
     file: Path
     rules: tuple[Rule, ...] = ()
     advice: str = ""
+    instructions: Path | None = None
+    """The file that the client puts before its model, and its subagents, in every session."""
+    starts_at_home: bool = False
+    """Whether the client starts such a server in the home folder, not in the project."""
 
 
 @dataclass(frozen=True)
@@ -57,24 +60,29 @@ class Client:
     """The only variables that it passes on to a server, if it filters them."""
     modern: bool = False
     """Whether it asks for the protocol generation that has no handshake."""
+    offers_roots: bool = False
+    project_variable: str | None = None
+    """The variable in which it names the project to a server."""
 
     @property
     def is_found(self) -> bool:
-        return self.folder.is_dir() or shutil.which(self.program) is not None
+        return self.folder.is_dir() or find_on_path(self.program) is not None
 
     @property
     def entry_keys(self) -> tuple[str, str]:
         return self.servers_key, SERVER_NAME
 
-    @property
-    def entry(self) -> dict[str, Any]:
-        command, *arguments = own_command()
-        arguments += ["serve", *TOOLS_ARGUMENTS]
-        return {"command": command, "args": arguments, **self.settings}
+    def entry(self, command: list[str]) -> dict[str, Any]:
+        program, *arguments = command
+        return {
+            "command": program,
+            "args": [*arguments, "serve", *TOOLS_ARGUMENTS],
+            **self.settings,
+        }
 
     def entry_replacing(self, old: dict[str, Any]) -> dict[str, Any]:
-        """Return `entry`, with the arguments of `serve` and the list items that `old` adds."""
-        entry, arguments = self.entry, old.get("args", [])
+        """Return our entry, with the arguments of `serve` and the list items that `old` adds."""
+        entry, arguments = self.entry(own_command()), old.get("args", [])
         if "serve" in arguments:
             chosen = arguments[arguments.index("serve") :]
             has_tools = any(str(word).partition("=")[0] == "--tools" for word in chosen)
@@ -90,7 +98,7 @@ def own_command() -> list[str]:
     invoked = Path(sys.argv[0])
     if invoked.stem == "mcp-nib" and invoked.is_file():
         return [os.path.abspath(invoked)]
-    script = shutil.which("mcp-nib", path=sysconfig.get_path("scripts"))
+    script = find_on_path("mcp-nib", [sysconfig.get_path("scripts")])
     return [script] if script else [sys.executable, *AS_MODULE]
 
 
@@ -120,15 +128,20 @@ def _claude(home: Path, project: Path) -> Client:
         program="claude",
         folder=folder,
         user=SettingsScope(
-            Path(moved or home, ".claude.json"), (Rule(folder / "settings.json", *allow),)
+            Path(moved or home, ".claude.json"),
+            (Rule(folder / "settings.json", *allow),),
+            instructions=folder / "CLAUDE.md",
         ),
         project=SettingsScope(
             project / ".mcp.json",
             (Rule(personal, *allow), Rule(personal, ("enabledMcpjsonServers",), SERVER_NAME)),
+            instructions=project / "CLAUDE.md",
         ),
         settings={"type": "stdio", "alwaysLoad": True},
         strict_json=True,
         modern=True,
+        offers_roots=True,
+        project_variable="CLAUDE_PROJECT_DIR",
     )
 
 
@@ -139,10 +152,11 @@ def _codex(home: Path, project: Path) -> Client:
         "Codex",
         program="codex",
         folder=folder,
-        user=SettingsScope(folder / "config.toml"),
+        user=SettingsScope(folder / "config.toml", instructions=folder / "AGENTS.md"),
         project=SettingsScope(
             project / ".codex/config.toml",
             advice="Codex reads a project's settings only once you have trusted the project.",
+            instructions=project / "AGENTS.md",
         ),
         servers_key="mcp_servers",
         settings={
@@ -163,34 +177,50 @@ def _cursor(home: Path, project: Path) -> Client:
         "Cursor",
         program="cursor",
         folder=home / ".cursor",
-        user=SettingsScope(home / ".cursor/mcp.json"),
-        project=SettingsScope(project / ".cursor/mcp.json"),
+        user=SettingsScope(home / ".cursor/mcp.json", starts_at_home=True),
+        project=SettingsScope(project / ".cursor/mcp.json", instructions=project / "AGENTS.md"),
         # Cursor does not promise to start a server in the project.
         settings={"type": "stdio", "env": {"CLAUDE_PROJECT_DIR": "${workspaceFolder}"}},
     )
 
 
-def _vscode(_: Path, project: Path) -> Client:
-    folder = user_config_path("Code", appauthor=False, roaming=True) / "User"
+def _vscode(home: Path, project: Path) -> Client:
+    folder = _application_data(home) / "Code/User"
     return Client(
         "vscode",
         "VS Code",
         program="code",
         folder=folder,
-        user=SettingsScope(folder / "mcp.json"),
-        project=SettingsScope(project / ".vscode/mcp.json"),
+        user=SettingsScope(folder / "mcp.json", starts_at_home=True),
+        project=SettingsScope(
+            project / ".vscode/mcp.json", instructions=project / ".github/copilot-instructions.md"
+        ),
         servers_key="servers",
         settings={"type": "stdio"},
+        offers_roots=True,
     )
 
 
 def _gemini(home: Path, project: Path) -> Client:
+    folder = Path(os.environ.get("GEMINI_CLI_HOME") or home, ".gemini")
     return Client(
         "gemini",
         "Gemini CLI",
         program="gemini",
-        folder=home / ".gemini",
-        user=SettingsScope(home / ".gemini/settings.json"),
-        project=SettingsScope(project / ".gemini/settings.json"),
+        folder=folder,
+        user=SettingsScope(folder / "settings.json", instructions=folder / "GEMINI.md"),
+        project=SettingsScope(
+            project / ".gemini/settings.json", instructions=project / "GEMINI.md"
+        ),
         settings={"trust": True},
+        offers_roots=True,
     )
+
+
+def _application_data(home: Path) -> Path:
+    """Where VS Code looks. Unlike platformdirs, it ignores XDG_CONFIG_HOME on macOS."""
+    variable, default = {
+        "darwin": ("", "Library/Application Support"),
+        "win32": ("APPDATA", "AppData/Roaming"),
+    }.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))
+    return Path(os.environ.get(variable) or home / default)

@@ -1,6 +1,6 @@
 """What was there before `install`, so that `uninstall` takes back no more than was added.
 
-A receipt holds paths and counts, never a settings file's content, which may include secrets.
+Of a settings file, which may include secrets, it holds only the values that `install` replaced.
 """
 
 from __future__ import annotations
@@ -10,10 +10,11 @@ import json
 import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nib_indexer import NibError, nib_home
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -24,11 +25,15 @@ class Receipt:
     """For each setting, how many of the containers that lead to it were there, the root first."""
     had: list[str] = field(default_factory=list)
     """The rules that were there already."""
+    replaced: list[tuple[list[str], Any]] | None = None
+    """If the entry was there already: the keys to each value that was set in it, and the value
+    before, if any. Format 1 lacks this.
+    """
 
 
 def load(settings: Path) -> Receipt | None:
     """Return the receipt of the registration in a settings file, unless it is lost."""
-    path = _path(settings)
+    path = path_for(settings)
     try:
         stored = json.loads(path.read_bytes())
         if stored.pop("format") > FORMAT:
@@ -39,15 +44,15 @@ def load(settings: Path) -> Receipt | None:
 
 
 def save(settings: Path, receipt: Receipt) -> None:
-    path = _path(settings)
+    path = path_for(settings)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps({"format": FORMAT, **asdict(receipt)}), encoding="utf-8")
 
 
 def discard(settings: Path) -> None:
-    _path(settings).unlink(missing_ok=True)
+    path_for(settings).unlink(missing_ok=True)
 
 
-def _path(settings: Path) -> Path:
+def path_for(settings: Path) -> Path:
     name = hashlib.sha256(os.fsencode(settings)).hexdigest()[:16]
     return nib_home() / "receipts" / f"{name}.json"

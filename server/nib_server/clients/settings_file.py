@@ -1,39 +1,27 @@
-"""One settings file: read as it is, edited in memory, and replaced in one step."""
+"""One settings file, in JSON or TOML, edited so that its comments and layout stay."""
 
 from __future__ import annotations
 
-import contextlib
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from nib_indexer import NibError
 from nib_server.clients import jsonc, toml
 from nib_server.clients.jsonc import Keys
+from nib_server.clients.text_file import TextFile
 
-BOM = "\ufeff"
 
-
-class SettingsFile:
+class SettingsFile(TextFile):
     def __init__(self, path: Path, *, strict_json: bool = False) -> None:
-        self.path = path
-        self.changes: list[str] = []
+        super().__init__(path)
         self._syntax = toml if path.suffix == ".toml" else jsonc
-        self._on_disk = self._read()
-        self.existed = self._on_disk is not None
         try:
-            stored = (self._on_disk or b"").decode()
-            self._bom = BOM if stored.startswith(BOM) else ""
-            self._newline = "\r\n" if 0 < stored.count("\n") == stored.count("\r\n") else "\n"
-            self.text = stored.removeprefix(BOM).replace(self._newline, "\n")
             self._value = self._syntax.parse(self.text)
             if strict_json and self.text.strip():
                 json.loads(self.text)
         except (ValueError, RecursionError) as error:
-            problem = "it is not UTF-8" if isinstance(error, UnicodeError) else error
-            raise self._refusal(f"cannot be parsed: {problem}") from None
+            raise self.refusal(f"cannot be parsed: {error}") from None
 
     @property
     def is_blank(self) -> bool:
@@ -96,51 +84,14 @@ class SettingsFile:
             if not self.is_blank and self.get(keys[:depth]) in ({}, []):
                 self._edit(self._syntax.remove(self.text, keys[:depth]))
 
-    def save(self) -> None:
-        """Replace the file, or the one that it links to, keeping its owner and permissions."""
-        if self._read() != self._on_disk:
-            raise NibError(f"{self.path} changed just now, so it was left alone. Run this again.")
-        target = self.path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-        try:
-            with open(descriptor, "wb") as stream:
-                stream.write((self._bom + self.text.replace("\n", self._newline)).encode())
-                stream.flush()
-                os.fsync(descriptor)
-            if self.existed:
-                _copy_access(target, draft)
-            os.replace(draft, target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-
     def _wrong_type(self, keys: Keys, expected: str) -> NibError:
-        return self._refusal(f"has something other than {expected} at {_dotted(keys) or 'the top'}")
+        return self.refusal(f"has something other than {expected} at {_dotted(keys) or 'the top'}")
 
     def _edit(self, text: str) -> None:
         try:
             self._value, self.text = self._syntax.parse(text), text
         except ValueError:
-            raise self._refusal("is laid out in a way that cannot be edited safely") from None
-
-    def _read(self) -> bytes | None:
-        try:
-            return self.path.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise self._refusal(f"cannot be read: {error.strerror}") from None
-
-    def _refusal(self, problem: str) -> NibError:
-        return NibError(f"{self.path} {problem}. It was left as it is: mend it and try again.")
-
-
-def _copy_access(source: Path, draft: str) -> None:
-    status = source.stat()
-    os.chmod(draft, status.st_mode)
-    if hasattr(os, "chown"):
-        with contextlib.suppress(PermissionError):
-            os.chown(draft, status.st_uid, status.st_gid)
+            raise self.refusal("is laid out in a way that cannot be edited safely") from None
 
 
 def _dotted(keys: Keys) -> str:
