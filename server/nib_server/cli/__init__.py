@@ -27,6 +27,9 @@ COMMANDS = {
     "status": ("nib_server.cli.indexing:status", "Show what is indexed, and what is not."),
     "clean": ("nib_server.cli.indexing:clean", "Remove the indexes of work trees that are gone."),
     "ask": ("nib_harness.policies.ask:command", "Have a model answer a question, with citations."),
+    "debug": ("nib_assistant.cli.debug:command", "Diagnose a bug, and check a patch with tests."),
+    "logs": ("nib_assistant.cli.logs:command", "Find what went wrong in runs of debug."),
+    "serve-debug": ("nib_server.cli.debug_service:serve_debug", "Serve debug over HTTP."),
     "eval": ("nib_harness.cli:eval_group", "Measure accuracy, parity, speed and agents."),
 }
 

@@ -1,0 +1,1 @@
+"""Test runners: how to start each on chosen tests, and how to read what it reports."""
