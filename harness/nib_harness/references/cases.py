@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -69,6 +69,10 @@ class ReferenceCase:
         repo = f"{self.symbol.repo}/" if self.symbol.repo else ""
         return f"{repo}{self.symbol.path}:{self.symbol.line}:{self.symbol.name}"
 
+    @property
+    def language(self) -> str:
+        return self.repository.language or _language(self.symbol.path)
+
     @cached_property
     def uses(self) -> frozenset[Line]:
         return frozenset(self.symbol.uses)
@@ -104,6 +108,24 @@ def read_cases(path: Path, repositories: Path | None = None) -> list[ReferenceCa
         for symbol in symbols
     )
     return list({case.id: case for case in cases}.values())
+
+
+def cases_about(
+    folder: str, commit: str | None, cases: Sequence[ReferenceCase]
+) -> list[ReferenceCase]:
+    """Choose a checkout's cases: by its commit, else by its folder's name, else the only ones."""
+    repos = {case.symbol.repo: case.repository for case in cases}
+    chosen = (
+        {repo for repo, row in repos.items() if commit and row.commit == commit}
+        or {repo for repo in repos if repo and PurePosixPath(repo).name.lower() == folder.lower()}
+        or set(repos)
+    )
+    if len(chosen) > 1:
+        raise NibError(
+            f"Cannot tell which cases are about {folder}. Check out the commit of one of these, "
+            f"or name the folder after it: {', '.join(sorted(map(str, chosen)))}."
+        )
+    return [case for case in cases if case.symbol.repo in chosen]
 
 
 def _read_repositories(path: Path) -> dict[str | None, RepositoryRow]:

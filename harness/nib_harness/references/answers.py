@@ -1,0 +1,85 @@
+"""What `references` lists for a case, and what `grep -w` would."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from nib_harness.references.cases import Line, SymbolRow
+from nib_indexer import NibError
+
+if TYPE_CHECKING:
+    from nib_indexer import Snapshot, SourceFile, Symbol
+    from nib_providers import Provider
+
+_PAGE = 1000
+_HIT = re.compile(
+    r"(?!Note: )(?P<path>\S.*?):(?P<line>\d+)(?:-\d+)? (?P<kind>[a-z_]+)"
+    r"(?: (?!\[guess\]|\| ).+?)??(?P<guess> \[guess\])?(?: \| (?P<text>.*))?"
+)
+_AMBIGUOUS = "is ambiguous. Call again"
+_MORE = "; pass offset="
+
+
+class Listing(NamedTuple):
+    plain: set[Line]
+    guesses: dict[Line, str]
+    """With the text of each hit, which begins with its reason."""
+
+
+def ask_references(provider: Provider, row: SymbolRow) -> Listing:
+    """Ask as an agent would: by name, and by lines if the name is ambiguous."""
+    definitions = provider.repository.read(partial(_definitions, row))
+    replies = list(_pages(provider, f"{row.path}::{definitions[0].qualified}"))
+    if _AMBIGUOUS in replies[0]:
+        addresses = [f"{row.path}:{each.start_line}-{each.end_line}" for each in definitions]
+        replies = [page for address in addresses for page in _pages(provider, address)]
+    lines = (line for reply in replies for line in reply.split("\n"))
+    listing = Listing(set(), {})
+    for hit in filter(None, map(_HIT.fullmatch, lines)):
+        line = Line(hit["path"], int(hit["line"]))
+        if not hit["guess"]:
+            listing.plain.add(line)
+        elif hit["kind"] != "text":
+            listing.guesses[line] = hit["text"] or ""
+    for line in listing.plain:
+        listing.guesses.pop(line, None)
+    return listing
+
+
+def grep(name: str, snapshot: Snapshot) -> Listing:
+    lines = {
+        Line(path, file.line_of(offset))
+        for path in snapshot.files_with_word(name)
+        for file in [snapshot.file(path)]
+        for offset in word_offsets(file, name)
+    }
+    return Listing(lines, {})
+
+
+def word_offsets(file: SourceFile, word: str) -> list[int]:
+    pattern = rb"(?<![\w\x80-\xff])%b(?![\w\x80-\xff])" % re.escape(word.encode())
+    return [found.start() for found in re.finditer(pattern, file.data)]
+
+
+def _definitions(row: SymbolRow, snapshot: Snapshot) -> list[Symbol]:
+    """The symbol of that name nearest to the row's line, with its overloads."""
+    named = snapshot.facts(row.path).symbols_named(row.name)
+    if not named:
+        raise NibError(f"the index has no symbol {row.name} in {row.path}")
+    file = snapshot.file(row.path)
+    meant = min(named, key=lambda symbol: abs(file.line_of(symbol.name_start) - row.line))
+    return [each for each in named if (each.qualified, each.kind) == (meant.qualified, meant.kind)]
+
+
+def _pages(provider: Provider, address: str) -> Iterator[str]:
+    for offset in count(0, _PAGE):
+        page = provider.dispatch(
+            "references", {"symbol": address, "limit": _PAGE, "offset": offset}
+        )
+        yield page
+        if not any(line.startswith("Note: ") and _MORE in line for line in page.split("\n")):
+            return
