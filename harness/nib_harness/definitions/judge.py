@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 from nib_harness.definitions.cases import Case
 from nib_harness.definitions.sample import column_of
 from nib_harness.results import Metric, Row, Scores
+from nib_indexer.analysis import Analysis
 from nib_indexer.base.errors import NibError
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
-from nib_providers.core.call import Call, Options, Session
-from nib_providers.core.definitions import Located, implements, locate
+from nib_indexer.model.verdict import Grade
+from nib_providers.lsp.resolver import ServerResolver, implements
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
-    from nib_indexer.resolve.syntax.results import Target
+    from nib_indexer.model.verdict import Target, Verdict
     from nib_indexer.workspace.snapshot import Snapshot
     from nib_providers.lsp import Bridge
 
@@ -32,28 +33,28 @@ def judge(case: Case, arm: str, bridge: Bridge | None, snapshot: Snapshot) -> Ro
     except NibError as error:
         scores: Scores = {"right": 0, "certain": 0} if case.places else {}
         return Row(case=case.id, arm=arm, status="failed", error=str(error), metrics=scores)
-    call = Call(snapshot, Options(), Session(), 0, lambda: bridge)
-    located = locate(call, file, use, dependencies=False)
-    first = located.targets[0] if located.targets else None
+    analysis = Analysis(snapshot, [ServerResolver(bridge, snapshot)] if bridge else [])
+    verdict = analysis.definitions.of(file, use)
+    first = verdict.targets[0] if verdict.targets else None
     right = first is not None and any(_is_at(snapshot, first, *place) for place in case.places)
     detail = {
         "source": file.lines[use.line - 1].strip()[:160],
         "expected": ", ".join(f"{path}:{line}" for path, line in case.places[:3]) or "outside",
-        "got": _describe(located),
-        "backend": located.backend,
+        "got": _describe(verdict),
+        "backend": verdict.source,
     }
-    return Row(case=case.id, arm=arm, metrics=_score(case, use, located, right), detail=detail)
+    return Row(case=case.id, arm=arm, metrics=_score(case, use, verdict, right), detail=detail)
 
 
-def _score(case: Case, use: Use, located: Located, right: bool) -> Scores:
-    certain = located.certain and bool(located.targets)
+def _score(case: Case, use: Use, verdict: Verdict, right: bool) -> Scores:
+    certain = verdict.is_proven and bool(verdict.targets)
     scores: Scores = {"certain_right": right} if certain else {}
     if not case.places:
         return scores | {"outside_right": not certain}
     scores |= {"right": right, "certain": certain}
     if use.kind == "call":
         scores["calls_right"] = right
-    if located.targets and not certain:
+    if verdict.targets and not certain:
         scores["guess_right"] = right
     return scores
 
@@ -94,8 +95,8 @@ def _constructs(method: Symbol, owner: Symbol) -> bool:
     return owner.kind in TYPE_KINDS and method.qualified == f"{owner.qualified}.{owner.name}"
 
 
-def _describe(located: Located) -> str:
-    if not located.targets:
-        return "outside" if located.external else "nothing"
-    first = located.targets[0]
-    return f"{first.path}:{first.line} {first.kind}{'' if located.certain else ' [guess]'}"
+def _describe(verdict: Verdict) -> str:
+    if not verdict.targets:
+        return "outside" if verdict.grade is Grade.EXTERNAL else "nothing"
+    first = verdict.targets[0]
+    return f"{first.path}:{first.line} {first.kind}{'' if verdict.is_proven else ' [guess]'}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Sequence
 from typing import cast
@@ -25,13 +24,12 @@ from nib_indexer.ranking.query import vectors
 from nib_indexer.ranking.query.ranker import rank
 from nib_indexer.ranking.query.weights import ISSUE
 from nib_indexer.workspace.repository import Repository
-from nib_providers.nib.reply import Hit
+from nib_providers.core.result import Hit, Result
 
 LIMIT = 20
 REGION_LINES = 100
 
 _OPTIONS = ("without", "encoder", "reranker")
-_HIT = re.compile(r"^(?!Note: )(\S.*?):(\d+)(?:-(\d+))? ([a-z_]+)(?: (.+?))?(?: \| .*)?$", re.M)
 
 
 def open_localizer(settings: Settings, checkout: Checkout) -> Localizer:
@@ -66,10 +64,7 @@ class Explorer:
         if failed:
             raise NibError(text)
         trace.say("result", text)
-        found = _HIT.findall(text)
-        return _prediction(
-            [Hit(path, int(a), int(b or a), kind, name) for path, a, b, kind, name in found]
-        )
+        return _prediction(Result.read(text).hits)
 
     def close(self) -> None:
         self._surface.close()

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pydantic import PositiveInt
 
 from nib_assistant.conversation import Conversation
-from nib_assistant.evidence import HIT
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.answers import LOCATION_FORMAT, read_locagent_answer
 from nib_harness.policies.episode import Episode
 from nib_harness.policies.policy import Options, Policy
+from nib_providers.core.result import Result
 
 _INSTRUCTIONS = f"""\
 You find the code in a Python repository that has to change to resolve an issue. You are given one
@@ -26,8 +26,8 @@ class RepoNavigatorOptions(Options):
 
 
 def localize(episode: Episode, issue: str, options: RepoNavigatorOptions) -> Prediction:
-    hits = map(HIT.fullmatch, episode.read("explore", query=issue, limit=1).split("\n"))
-    start = next((hit["path"] for hit in hits if hit and hit["kind"] == "file"), None)
+    hits = Result.read(episode.read("explore", query=issue, limit=1)).hits
+    start = next((hit.path for hit in hits if hit.kind == "file"), None)
     if start is None:
         return Prediction(locagent_answer=True, detail={"start": None})
     source = episode.read("read_code", targets=[start])

@@ -5,8 +5,11 @@ bring back files that git still ignores.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
+
+from nib_indexer.base.errors import NibError
 
 _TOKEN = re.compile(r"\\.|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+\]|\*+|.", re.DOTALL)
 _MEMBER = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
@@ -25,6 +28,7 @@ _NAMED_CLASSES = {
     "xdigit": "0-9A-Fa-f",
 }
 _NEVER = "(?!)"
+_MAX_ALTERNATIVES = 64
 
 
 class Pattern(NamedTuple):
@@ -65,6 +69,27 @@ class Patterns:
     def _union(self, anchored: bool) -> str:
         chosen = (each.regex.pattern for each in self._last_first if each.anchored == anchored)
         return "|".join(chosen) or _NEVER
+
+
+def glob_matcher(glob: str) -> Callable[[str], bool]:
+    """Return a test of whether a file, or a folder above it, matches one glob."""
+    patterns = Patterns([f"\\{glob}" if glob.startswith(("!", "#")) else glob], "a filter")
+
+    @cache
+    def holds(folder: str) -> bool:
+        return bool(folder and (patterns.match(folder, True) or holds(folder.rpartition("/")[0])))
+
+    return lambda path: bool(patterns.match(path, False)) or holds(path.rpartition("/")[0])
+
+
+def expand_braces(typed: str) -> list[str]:
+    """Turn `*.{c,h}` into `*.c` and `*.h`. A backslash separates folders, and escapes nothing."""
+    import bracex  # Few calls need it, and every worker imports this module.
+
+    try:
+        return bracex.expand(typed.replace("\\", "/"), limit=_MAX_ALTERNATIVES)
+    except (bracex.ExpansionLimitException, RecursionError):
+        raise NibError(f"A path may have {_MAX_ALTERNATIVES} alternatives at most.") from None
 
 
 def _parse(line: str, flags: int) -> Pattern | None:

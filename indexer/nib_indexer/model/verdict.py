@@ -40,6 +40,8 @@ class Doubt(Enum):
     SYNTAX_ERRORS = "the file has syntax errors"
     BY_NAME = "{} is matched by name"
     TEXT = "in a comment, string or other text"
+    PROPERTY = "a template may read it as `{}`"
+    BEHIND = "the step to `{}` is a guess"
     REMOVED = "{} was removed"
 
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from nib_indexer import Analysis
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot
-    from nib_providers.lsp import Bridge
+    from nib_providers.lsp import ServerResolver
 
 DEFAULT_MAX_CHARS = 24_000
 
@@ -48,5 +51,14 @@ class Call:
     session: Session
     max_chars: int
     """The room for this reply; 0 means no limit."""
-    bridge: Callable[[], Bridge | None]
-    """Returns the language server bridge, or None if it is off. Made on first need."""
+    servers: ServerResolver | None = None
+    """The language servers, unless they are off or the tool does not ask them."""
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self.snapshot, [self.servers] if self.servers else [])
+
+    @property
+    def server_notes(self) -> tuple[str, ...]:
+        """What kept the language servers from answering, so far in this call."""
+        return tuple(self.servers.notes) if self.servers else ()

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from nib_indexer import NibError, Repository
 from nib_providers.core.call import DEFAULT_MAX_CHARS, Call, Options, Session
+from nib_providers.core.result import Note, Result
 from nib_providers.core.tool import Tool, ToolError
 from nib_providers.core.toolsets import load_tool_sets
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot
-    from nib_providers.lsp import Bridge
+    from nib_providers.lsp import Bridge, ServerResolver
 
 SchemaStyle = Literal["openai", "mcp"]
 
@@ -63,6 +64,16 @@ class Provider:
         cancelled: threading.Event | None = None,
     ) -> str:
         """Run one tool and return its text. Raises `ToolError` if it cannot be answered."""
+        return str(self.answer(name, arguments, cancelled=cancelled))
+
+    def answer(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        *,
+        cancelled: threading.Event | None = None,
+    ) -> Result:
+        """Do as `dispatch` does, short of turning the result into text."""
         tool = self._tool(name)
         try:
             checked = tool.validate({} if arguments is None else arguments)
@@ -71,7 +82,7 @@ class Provider:
             )
         except NibError as error:
             if tool.refusal_prefix is not None:
-                return f"{tool.refusal_prefix}{error}"
+                return Result((f"{tool.refusal_prefix}{error}",))
             raise ToolError(str(error)) from error
 
     def bindings(self) -> dict[str, Callable[..., str]]:
@@ -100,29 +111,34 @@ class Provider:
         near = get_close_matches(name[:100], self.tools, n=3) or self.tools
         raise ToolError(f"Unknown tool {name[:100]!r}. Try: {', '.join(near)}.")
 
-    def _answer(self, tool: Tool, arguments: dict[str, Any], snapshot: Snapshot) -> str:
+    def _answer(self, tool: Tool, arguments: dict[str, Any], snapshot: Snapshot) -> Result:
         cap = self.options.max_chars
         if cap is None:
             cap = tool.max_chars or DEFAULT_MAX_CHARS
-        notes = "".join(f"\nNote: {note}" for note in snapshot.notes)
-        room = cap and max(cap - len(notes), 1)
-        call = Call(snapshot, self.options, self.session, room, self._language_servers)
+        notes = tuple(map(Note, snapshot.notes))
+        written_notes = "".join(f"\n{note}" for note in notes)
+        room = cap and max(cap - len(written_notes), 1)
+        call = Call(snapshot, self.options, self.session, room, self._servers(tool, snapshot))
         try:
-            text = tool.function(call, **arguments)
+            result = tool.function(call, **arguments)
         except NibError as error:
             # "Not found" in a partial index is not the last word.
-            raise ToolError(f"{error}{notes}") from error
-        return _cut(text, room, tool.when_cut) + notes
+            raise ToolError(f"{error}{written_notes}") from error
+        if isinstance(result, str):
+            # A contract's client reads from the start, so the notes cannot come first.
+            return Result((_cut(result, room, tool.when_cut), *notes))
+        if room and len(text := str(result)) > room:
+            return Result((*notes, _cut(text, room, tool.when_cut)))
+        return Result((*notes, *result.parts))
 
-    def _language_servers(self) -> Bridge | None:
-        if self.options.lsp == "off":
+    def _servers(self, tool: Tool, snapshot: Snapshot) -> ServerResolver | None:
+        if self.options.lsp == "off" or not tool.asks_servers:
             return None
-        with self._bridge_lock:
-            if self._bridge is None:
-                from nib_providers.lsp import Bridge  # pygls is slow to import
+        from nib_providers.lsp import Bridge, ServerResolver  # A start need not load these.
 
-                self._bridge = Bridge(self.repository.root)
-            return self._bridge
+        with self._bridge_lock:
+            self._bridge = self._bridge or Bridge(self.repository.root)
+        return ServerResolver(self._bridge, snapshot)
 
     def _bind(self, tool: Tool) -> Callable[..., str]:
         def bound(*args: Any, **kwargs: Any) -> str:

@@ -12,6 +12,7 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from nib_indexer import NibError
+from nib_providers.core.result import Result
 
 MAX_ARGUMENT_CHARS = 1_000_000
 
@@ -22,15 +23,20 @@ class ToolError(NibError):
 
 @dataclass(frozen=True)
 class Tool:
-    """A function `(call, **arguments) -> str` whose docstring describes it to the model."""
+    """A function `(call, **arguments) -> Result` whose docstring describes it to the model.
 
-    function: Callable[..., str]
+    A contract's function returns the very text that the contract fixes.
+    """
+
+    function: Callable[..., Result | str]
     when_cut: str = "Ask for a smaller part"
     """How a caller gets the rest of a reply that was too long."""
     max_chars: int | None = None
     """The contract's own cap on a reply, if it has one."""
     refusal_prefix: str | None = None
     """Set if the contract reports failures as ordinary replies that start with this."""
+    asks_servers: bool = False
+    """Whether language servers are asked about what the index cannot settle."""
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from posixpath import basename, splitext
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer import Graph
+from nib_indexer import Analysis
 from nib_providers.agentless.syntax import breadth_first
 from nib_providers.locagent.entities import Entities, Entity
 from nib_providers.locagent.scope import ROOT, folder_of, is_python
@@ -88,11 +88,9 @@ class Imports:
 
     def _possible_importers(self, target: Entity) -> Iterable[str]:
         if not is_python(target.path):
-            graph = Graph.of(self._snapshot)
-            references = graph.references(target.symbol) if target.symbol else []
-            return {each[0] for each in graph.importers(target.path)} | {
-                each[0] for each in references
-            }
+            analysis = Analysis(self._snapshot)
+            uses = analysis.references.of(target.symbol) if target.symbol else []
+            return {step.path for step in (*analysis.imports.importers(target.path), *uses)}
         if target.symbol:
             return self._snapshot.files_with_word(target.symbol.name)
         if basename(target.path) != PACKAGE_FILE:
@@ -123,7 +121,7 @@ class Imports:
 
     def _resolve_other(self, path: str) -> Iterator[Imported]:
         """Here there is no upstream to follow, so the index's resolver sees past re-exports."""
-        for statement, modules in Graph.of(self._snapshot).imports(path):
+        for statement, modules in Analysis(self._snapshot).imports.of(path):
             if modules and (target := self._imported_symbol(path, statement)):
                 assert target.symbol is not None
                 local = statement.alias or statement.name
@@ -138,8 +136,8 @@ class Imports:
             return None
         file = self._snapshot.file(path)
         for use in file.uses_in(statement.offset, statement.offset + 1):
-            found = Graph.of(self._snapshot).definition(file, use)
-            if found.certain and found.targets and (symbol := found.targets[0].symbol):
+            found = Analysis(self._snapshot).definitions.of(file, use)
+            if found.is_proven and found.targets and (symbol := found.targets[0].symbol):
                 return self._entities.get(f"{symbol.path}:{symbol.qualified}")
         return None
 

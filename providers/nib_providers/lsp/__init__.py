@@ -3,5 +3,6 @@
 from nib_providers.lsp.bridge import Answer, Bridge
 from nib_providers.lsp.checks import ServerCheck, check_servers
 from nib_providers.lsp.positions import Place
+from nib_providers.lsp.resolver import ServerResolver
 
-__all__ = ["Answer", "Bridge", "Place", "ServerCheck", "check_servers"]
+__all__ = ["Answer", "Bridge", "Place", "ServerCheck", "ServerResolver", "check_servers"]

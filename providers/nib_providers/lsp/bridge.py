@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import PARTIAL_ANSWER_SECONDS, NibError, current_call
+from nib_indexer import NibError
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.positions import Place
 from nib_providers.lsp.servers import Server, ServerError
@@ -41,11 +41,8 @@ class Bridge:
         self._lock = threading.Lock()
         self._closed = False
 
-    def definition(
-        self, snapshot: Snapshot, file: SourceFile, offset: int, wait: float | None = None
-    ) -> Answer:
+    def definition(self, snapshot: Snapshot, file: SourceFile, offset: int, wait: float) -> Answer:
         """Ask where the name at a byte offset is defined, taking at most `wait` seconds."""
-        wait = _usual_wait() if wait is None else wait
         deadline = time.monotonic() + wait
         try:
             supervisors = self._for_language(file.language.name if file.language else "plain text")
@@ -92,10 +89,3 @@ class Bridge:
             names = " or ".join(row.command[0] for row in rows)
             raise NibError(f"No language server for {language} is installed ({names}).")
         return found
-
-
-def _usual_wait() -> float:
-    """A call that has waited long for the index has less time left for a server."""
-    context = current_call.get()
-    left = PARTIAL_ANSWER_SECONDS - (context.elapsed if context else 0)
-    return max(min(WAIT_SECONDS, left), 0)

@@ -7,7 +7,8 @@ from nib_providers.nib.explore import EXPLORE
 from nib_providers.nib.impact import impact
 from nib_providers.nib.lookup import find_symbol, read_code
 from nib_providers.nib.outline import outline
-from nib_providers.nib.relations import references, related
+from nib_providers.nib.references import references
+from nib_providers.nib.related import related
 from nib_providers.nib.search import search_text
 
 # Some clients show the model only the first 512 characters, so those stand alone.
@@ -19,7 +20,7 @@ callees, subclasses, imports, tests: related. What is in a file or folder: outli
 search_text. After editing: impact lists the affected callers and tests.
 
 Each hit is `path:lines kind name | text`. Pass its location, or path::Class.name, to any tool as \
-an address. Plain hits are proven; [guess] rests on the name alone, so check those that matter. \
+an address. Plain hits are proven; a [guess] says why it is one, so check those that matter. \
 `Note:` lines say what was cut or could not be searched. Use grep for ignored or binary files, and \
 for files outside the repository."""
 
@@ -32,7 +33,7 @@ TOOL_SET = ToolSet(
         Tool(search_text),
         Tool(outline),
         Tool(read_code),
-        Tool(definition),
+        Tool(definition, asks_servers=True),
         Tool(references),
         Tool(related),
         Tool(impact),

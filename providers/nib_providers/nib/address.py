@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, Graph, NibError
+from nib_indexer import TYPE_KINDS, NibError
 from nib_providers.nib import names
+from nib_providers.nib.hits import node_hit
 from nib_providers.nib.path_filter import files_ending, folders_ending
-from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
+from nib_providers.nib.reply import Reply, counted, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, Symbol
+    from nib_indexer import Analysis, Snapshot, Symbol
 
 MAX_ADDRESS_CHARS = 2000
 _MAX_CANDIDATES = 30
@@ -25,7 +26,7 @@ _END_OF_PATH = re.compile(r"::?|#")
 
 
 @dataclass(frozen=True)
-class Entity:
+class Named:
     """One named thing. Overloads, conditional variants and declarations make it several symbols."""
 
     symbols: list[Symbol]
@@ -56,40 +57,36 @@ class Ambiguous:
 
     def explain(self, snapshot: Snapshot, reply: Reply) -> None:
         """List the candidates, each under a location that is an address for it alone."""
-
-        def render(candidate: Symbol | str) -> Hit:
-            if isinstance(candidate, str):
-                return file_hit(snapshot, candidate)
-            return symbol_hit(snapshot.file(candidate.path), candidate)
-
         total = counted(len(self.candidates), "candidate")
         reply.note(f"{quoted(self.written)} is ambiguous. Call again with one of these {total}:")
-        shown = reply.hits(self.candidates[:_MAX_CANDIDATES], render)
+        shown = reply.hits(self.candidates[:_MAX_CANDIDATES], lambda at: node_hit(snapshot, at))
         if shown < len(self.candidates):
             reply.note(f"{shown} of {total} shown; add a class or a path to the address.")
 
 
-Place = Entity | Lines | File | Folder | Ambiguous
+Place = Named | Lines | File | Folder | Ambiguous
 
 
-def resolve(snapshot: Snapshot, written: str) -> Place:
+def resolve(analysis: Analysis, written: str) -> Place:
     """Return what an address stands for, or raise a `NibError` that says why there is nothing."""
+    snapshot = analysis.snapshot
     address = _unwrapped(snapshot, written)
     if address in snapshot:
         return File(address)
     for path, rest in _splits(address):
         files = _files_meant(snapshot, path)
         if files and (rest or len(files) == 1):
-            return _inside(snapshot, address, files, rest)
+            return _inside(analysis, address, files, rest)
         if files:
             return Ambiguous(address, files)
-    return _by_name(snapshot, address) or _container(snapshot, address)
+    return _by_name(analysis, address) or _container(analysis, address)
 
 
-def resolve_path_first(snapshot: Snapshot, written: str) -> Place:
+def resolve_path_first(analysis: Analysis, written: str) -> Place:
     """For an argument called `path`, where a folder beats a symbol of the same name."""
+    snapshot = analysis.snapshot
     path = snapshot.relative(written.strip() or ".")
-    return (path not in snapshot and _find_folder(snapshot, path)) or resolve(snapshot, written)
+    return (path not in snapshot and _find_folder(snapshot, path)) or resolve(analysis, written)
 
 
 def resolve_file(snapshot: Snapshot, written: str) -> str:
@@ -143,18 +140,19 @@ def _files_meant(snapshot: Snapshot, written: str) -> list[str]:
     return [] if path in snapshot.skipped else files_ending(snapshot, path)
 
 
-def _inside(snapshot: Snapshot, address: str, files: list[str], rest: str) -> Place:
+def _inside(analysis: Analysis, address: str, files: list[str], rest: str) -> Place:
+    snapshot = analysis.snapshot
     if not rest:
         return File(files[0])
     if lines := _LINES.fullmatch(rest):
         if len(files) > 1:
             return Ambiguous(address, files)
         return _lines(snapshot, files[0], int(lines[1]), int(lines[2] or lines[1]))
-    found = [each for path in files for each in names.symbols_in_file(snapshot, path, rest)]
+    found = [each for path in files for each in names.symbols_in_file(analysis, path, rest)]
     *owner, member = names.split_name(rest) or [rest]
     if not found and owner and len(files) == 1:
-        owners = names.symbols_in_file(snapshot, files[0], ".".join(owner))
-        found = names.inherited(snapshot, owners, member)
+        owners = names.symbols_in_file(analysis, files[0], ".".join(owner))
+        found = analysis.hierarchy.inherited(owners, member)
     if found:
         return _one_thing(address, found)
     symbols = [symbol for path in files for symbol in snapshot.facts(path).symbols]
@@ -172,22 +170,25 @@ def _lines(snapshot: Snapshot, path: str, first: int, last: int) -> Lines:
     return Lines(path, max(first, 1), min(last, max(count, 1)))
 
 
-def _by_name(snapshot: Snapshot, address: str) -> Place | None:
-    found = names.symbols_named(snapshot, address)
+def _by_name(analysis: Analysis, address: str) -> Place | None:
+    found = names.symbols_named(analysis, address)
     *owner, member = names.split_name(address) or [address]
-    if not found and owner and snapshot.files_defining(member):
-        owners = names.symbols_named(snapshot, ".".join(owner))
-        found = [each for one in owners[:20] for each in names.inherited(snapshot, [one], member)]
+    if not found and owner and analysis.snapshot.files_defining(member):
+        owners = names.symbols_named(analysis, ".".join(owner))
+        found = [
+            each for one in owners[:20] for each in analysis.hierarchy.inherited([one], member)
+        ]
     return _one_thing(address, list(dict.fromkeys(found))) if found else None
 
 
-def _container(snapshot: Snapshot, address: str) -> File | Folder:
+def _container(analysis: Analysis, address: str) -> File | Folder:
     """What is left: a folder, or a module by its dotted path."""
+    snapshot = analysis.snapshot
     head = _splits(address)[0][0] if _splits(address) else address
     path = snapshot.relative(head)
     if head == address and (folder := _find_folder(snapshot, path)):
         return folder
-    if module := Graph.of(snapshot).module_path(".".join(names.split_name(address))):
+    if module := analysis.imports.module_path(".".join(names.split_name(address))):
         return File(module)
     if "/" in path or path in snapshot.skipped or os.path.isfile(snapshot.root / path):
         raise NibError(snapshot.why_absent(path))
@@ -204,12 +205,12 @@ def _find_folder(snapshot: Snapshot, path: str) -> Folder | None:
     return Folder(folders[0]) if len(folders) == 1 else None
 
 
-def _one_thing(address: str, found: list[Symbol]) -> Entity | Ambiguous:
+def _one_thing(address: str, found: list[Symbol]) -> Named | Ambiguous:
     code = [symbol for symbol in found if symbol.kind != "heading"] or found
     # `Cart` means the type, even where constructors and getters are named after it.
     has_type = any(symbol.kind in TYPE_KINDS for symbol in code)
     meant = [symbol for symbol in code if not (has_type and symbol.kind in ("method", "field"))]
     bodies = [symbol for symbol in meant if not symbol.is_declaration] or meant
     if len({symbol.qualified for symbol in meant}) == len({body.path for body in bodies}) == 1:
-        return Entity(meant)
+        return Named(meant)
     return Ambiguous(address, meant)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from posixpath import basename
 from typing import TYPE_CHECKING
 
-from nib_indexer import family_of, language_of
-from nib_providers.nib.path_filter import EVERYWHERE
+from nib_indexer import everywhere, family_of, language_of, path_of
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, Symbol
+    from nib_indexer import Analysis, Covers, Node, Snapshot, Step, Symbol, Walk
 
 _ALSO_USED_FROM = {
     "c": (".cu", ".cuh", ".inc", ".m", ".mm", ".pyx", ".tcc"),
@@ -27,6 +26,34 @@ def unsupported(path: str) -> str:
         f"the language of {path} is not supported, so its symbols and uses are unknown. "
         "search_text and read_code work on it."
     )
+
+
+def note_limits(reply: Reply, walk: Walk) -> None:
+    if walk.is_partial:
+        reply.headnote(
+            "partial answer: the search grew too large and was stopped. "
+            "Start from something narrower, or lower any depth."
+        )
+    if walk.dropped_guesses:
+        reply.footnote("guesses that lie behind another guess were not followed.")
+
+
+def note_set_ups(reply: Reply, analysis: Analysis, tests: list[Step]) -> None:
+    if names := list(dict.fromkeys(each.qualified for each in analysis.tests.set_ups(tests))):
+        reply.footnote(f"the tests that rest on set-up code reach it too: {some(names, 3)}.")
+
+
+def note_steps(
+    reply: Reply, snapshot: Snapshot, subject: list[Node], steps: list[Step], page: slice
+) -> None:
+    """Say how far a list of steps can be trusted, and the page of it that is shown."""
+    if guesses := sum(not step.is_proven for step in steps):
+        reply.footnote(f"{len(steps) - guesses} proven, {counted(guesses, 'guess')}.")
+    first = subject[0]
+    note_unresolved_language(reply, path_of(first))
+    note_flaws(reply, snapshot, [path_of(first), *(step.path for step in steps[page])])
+    name = None if isinstance(first, str) else first.name
+    note_skipped_code(reply, snapshot, map(path_of, subject), name)
 
 
 def note_flaws(reply: Reply, snapshot: Snapshot, paths: Iterable[str]) -> None:
@@ -52,7 +79,7 @@ def note_unresolved_language(reply: Reply, path: str) -> None:
 def note_skipped(
     reply: Reply,
     snapshot: Snapshot,
-    covers: Callable[[str], bool] = EVERYWHERE.covers,
+    covers: Covers = everywhere,
     *,
     code_only: bool = True,
 ) -> None:
@@ -67,7 +94,7 @@ def note_skipped_code(
 ) -> None:
     """Name only such files as could hold a use: in the languages of `near`, and with the name."""
     families = set(map(family_of, near))
-    could_hold = could_mention(snapshot, name) if name else EVERYWHERE.covers
+    could_hold = could_mention(snapshot, name) if name else everywhere
     note_skipped(reply, snapshot, lambda path: family_of(path) in families and could_hold(path))
 
 
@@ -85,7 +112,7 @@ def note_unparsed_users(reply: Reply, snapshot: Snapshot, symbol: Symbol) -> Non
         )
 
 
-def could_mention(snapshot: Snapshot, name: str) -> Callable[[str], bool]:
+def could_mention(snapshot: Snapshot, name: str) -> Covers:
     """The words of a file that was not parsed are known, unless it was skipped altogether."""
     return lambda path: path not in snapshot or path in snapshot.files_with_word(name)
 

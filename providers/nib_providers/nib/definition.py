@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer import Graph, NibError
+from nib_indexer import SYNTAX, Consult, Grade, NibError
 from nib_providers.core.call import Call
-from nib_providers.core.definitions import Located, locate
+from nib_providers.core.result import Excerpt, Hit, Result
 from nib_providers.nib import address, caveats, names
-from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
+from nib_providers.nib.hits import doubted, file_hit, symbol_hit
+from nib_providers.nib.reply import Reply, counted, quoted, size, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Target, Use
+    from nib_indexer import Analysis, Snapshot, SourceFile, Target, Use, Verdict
     from nib_providers.lsp.dependencies import Dependency
 
 _MAX_TARGETS = 10
@@ -28,7 +29,7 @@ def definition(
     symbol: Annotated[
         str, Field(min_length=1, max_length=2000, description="The name as used on that line")
     ],
-) -> str:
+) -> Result:
     """Go to the definition of a name used on a line, and show its source. Follows imports,
     aliases, re-exports, inheritance and receiver types, so it picks the right one where grep
     finds many namesakes. Reaches locals, parameters and installed dependencies too.
@@ -38,23 +39,28 @@ def definition(
     if file.language is None:
         raise NibError(f"Could not look: {caveats.unsupported(file.path)}")
     use, *others = _uses_meant(file, line, symbol)
-    located = locate(call, file, use)
-    for note in located.notes:
+    verdict = call.analysis.definitions.of(file, use, Consult.UNLESS_PROVEN)
+    dependency = call.servers.dependency(file, use) if call.servers else None
+    for note in call.server_notes:
         reply.footnote(note)
     caveats.note_flaws(reply, snapshot, [file.path])
-    _note_other_uses(reply, snapshot, file, use, others)
-    if located.dependency:
-        _show_dependency(reply, located.dependency, use)
-    elif located.targets:
-        _show_targets(reply, snapshot, located)
-    elif located.external:
+    _note_other_uses(reply, call.analysis, file, verdict, others)
+    if dependency:
+        _show_dependency(reply, dependency, use)
+    elif verdict.targets:
+        _show_targets(reply, snapshot, verdict)
+    elif verdict.grade is Grade.EXTERNAL and verdict.source != SYNTAX:
+        reply.note(f"{quoted(use.name)} is defined outside the indexed files.")
+    elif verdict.grade is Grade.EXTERNAL:
         reply.note(f"{quoted(use.name)} is a builtin or comes from a dependency.")
     else:
         reply.note(f"no definition of {quoted(use.name)} was found in the repository.")
+        if verdict.reason:
+            reply.footnote(f"{verdict.reason}.")
         caveats.note_skipped_code(reply, snapshot, [file.path], use.name)
-    if not located.certain:
+    if not verdict.is_settled:
         caveats.note_unresolved_language(reply, file.path)
-    return str(reply)
+    return reply.result()
 
 
 def _uses_meant(file: SourceFile, line: int, written: str) -> list[Use]:
@@ -83,42 +89,42 @@ def _receiver(file: SourceFile, use: Use) -> list[str]:
 
 
 def _note_other_uses(
-    reply: Reply, snapshot: Snapshot, file: SourceFile, use: Use, others: list[Use]
+    reply: Reply, analysis: Analysis, file: SourceFile, chosen: Verdict, others: list[Use]
 ) -> None:
     """One line can use a name for two things, as in `self.rate = rate`."""
-    graph = Graph.of(snapshot)
     for other in others[:3]:
-        resolution = graph.definition(file, other)
-        if resolution.certain and resolution.targets[:1] != graph.definition(file, use).targets[:1]:
-            for target in resolution.targets[:1]:
-                spelling = ".".join([*_receiver(file, other), other.name])
-                where = _hit(snapshot, target, guess=False).location
-                reply.footnote(f"the line also has {quoted(spelling)}, defined at {where}.")
+        verdict = analysis.definitions.of(file, other, Consult.NEVER)
+        if verdict.is_proven and verdict.targets[:1] != chosen.targets[:1]:
+            spelling = ".".join([*_receiver(file, other), other.name])
+            where = _hit(analysis.snapshot, verdict.targets[0]).location
+            reply.footnote(f"the line also has {quoted(spelling)}, defined at {where}.")
 
 
-def _show_targets(reply: Reply, snapshot: Snapshot, located: Located) -> None:
-    targets = located.targets
-    first, *others = (_hit(snapshot, each, not located.certain) for each in targets[:_MAX_TARGETS])
+def _show_targets(reply: Reply, snapshot: Snapshot, verdict: Verdict) -> None:
+    targets = verdict.targets
+    first, *others = (
+        doubted(_hit(snapshot, each), verdict.reason) for each in targets[:_MAX_TARGETS]
+    )
     if len(targets) > _MAX_TARGETS:
         reply.footnote(f"{_MAX_TARGETS} of {len(targets)} shown; find_symbol lists them all.")
     # The other hits are short, and matter more than the end of the first one's source.
-    with reply.holding_back(min(sum(len(str(hit)) + 1 for hit in others), reply.room // 2)):
+    with reply.holding_back(min(sum(map(size, others)), reply.room // 2)):
         reply.hits([first], lambda hit: hit)
-        certain_code = located.certain and first.kind != "file"
-        max_lines = _SOURCE_LINES if certain_code else _SOURCE_LINES_OF_A_GUESS
+        is_proven_code = verdict.is_proven and first.kind != "file"
+        max_lines = _SOURCE_LINES if is_proven_code else _SOURCE_LINES_OF_A_GUESS
         reply.excerpt(snapshot.file(first.path), first.start, first.end, max_lines)
     if left_out := sum(not reply.hit(hit) for hit in others):
         reply.note(f"no room for {left_out} more; find_symbol lists them.")
 
 
-def _hit(snapshot: Snapshot, target: Target, guess: bool) -> Hit:
+def _hit(snapshot: Snapshot, target: Target) -> Hit:
     if target.kind == "file":
-        return file_hit(snapshot, target.path, guess=guess)
+        return file_hit(snapshot, target.path)
     file = snapshot.file(target.path)
     if target.symbol:
-        return symbol_hit(file, target.symbol, guess=guess)
+        return symbol_hit(file, target.symbol)
     text = "".join(file.lines[target.line - 1 : target.line])
-    return Hit(target.path, target.line, target.line, target.kind, target.name, text, guess)
+    return Hit(target.path, target.line, target.line, target.kind, target.name, text)
 
 
 def _show_dependency(reply: Reply, dependency: Dependency, use: Use) -> None:
@@ -126,5 +132,5 @@ def _show_dependency(reply: Reply, dependency: Dependency, use: Use) -> None:
     hit = Hit(dependency.path, first, first + len(lines) - 1, "dependency", use.name, lines[0])
     reply.footnote("this is an installed dependency; the other tools cannot read it.")
     reply.hits([hit], lambda each: each)
-    if reply.source(lines, first) < len(lines):
+    if reply.source(Excerpt(dependency.path, first, tuple(lines))) < len(lines):
         reply.note("the source is cut; raise --max-chars.")

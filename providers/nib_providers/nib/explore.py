@@ -9,10 +9,12 @@ from pydantic import Field
 
 from nib_indexer import NibError, Policy
 from nib_providers.core.call import Call
+from nib_providers.core.result import Hit, Result
 from nib_providers.core.tool import Tool
 from nib_providers.nib.arguments import Limit, PathArgument
+from nib_providers.nib.hits import file_hit, symbol_hit
 from nib_providers.nib.path_filter import EVERYWHERE, read_filter
-from nib_providers.nib.reply import Hit, Reply, file_hit, quoted, symbol_hit
+from nib_providers.nib.reply import Reply, quoted, size
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot, Symbol
@@ -28,7 +30,7 @@ def explore(
     limit: Limit = 10,
     path: PathArgument = None,
     policy: Policy = "auto",
-) -> str:
+) -> Result:
     """Start here when you do not know where to look. Ranks the files, then the functions, most
     likely to matter, with the source of the best. Paste an issue or a traceback whole."""
     from nib_indexer import MAX_CHARS, rank
@@ -36,10 +38,11 @@ def explore(
     if not query.strip():
         raise NibError("The query is empty. Give a question, a name, a traceback or an issue.")
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = read_filter(snapshot, path)
-    under = None if scope is EVERYWHERE else list(filter(scope.covers, snapshot.paths))
+    within = read_filter(snapshot, path)
+    under = None if within is EVERYWHERE else list(filter(within.covers, snapshot.paths))
     ranking = rank(snapshot, query, limit, policy, under)
-    for note in filter(None, (scope.note, *ranking.notes)):
+    within.explain(reply)
+    for note in ranking.notes:
         reply.footnote(note)
     if len(query) > MAX_CHARS:
         reply.footnote(f"only the first and last {MAX_CHARS // 2:,} characters were read.")
@@ -50,7 +53,7 @@ def explore(
             f"nothing matches the words of {quoted(query)}. Very common words are ignored; "
             "search_text finds exact text."
         )
-    return str(reply)
+    return reply.result()
 
 
 def _show(snapshot: Snapshot, reply: Reply, paths: list[str], symbols: list[Symbol]) -> None:
@@ -79,7 +82,7 @@ def _show(snapshot: Snapshot, reply: Reply, paths: list[str], symbols: list[Symb
 
 
 def _chars(hits: list[Hit]) -> int:
-    return sum(len(str(hit)) + 1 for hit in hits)
+    return sum(map(size, hits))
 
 
 EXPLORE = Tool(explore, when_cut="Lower limit or narrow with path")

@@ -8,13 +8,15 @@ from pydantic import Field
 
 from nib_indexer import NibError, language_of
 from nib_providers.core.call import Call
+from nib_providers.core.result import Hit, Result
 from nib_providers.nib import address, caveats, names
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
+from nib_providers.nib.hits import file_hit, symbol_hit
 from nib_providers.nib.path_filter import PathFilter, read_filter
-from nib_providers.nib.reply import Hit, Reply, counted, file_hit, quoted, some, symbol_hit
+from nib_providers.nib.reply import Reply, counted, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, Symbol
+    from nib_indexer import Analysis, Snapshot, Symbol
 
 _MAX_TARGETS = 200
 # Room below which a further target would show too little to be of use.
@@ -32,50 +34,50 @@ def find_symbol(
     path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
-) -> str:
+) -> Result:
     """Find where a type, function, method, variable or field is defined, with its line range and
     signature. Unlike grep, gives definitions only, and offers near names on a miss.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = read_filter(snapshot, path)
-    named = _definitions(snapshot, name.strip().strip("`"))
+    within = read_filter(snapshot, path)
+    named = _definitions(call.analysis, name.strip().strip("`"))
     wanted = kind.strip().lower() if kind else None
-    found = [each for each in named if scope.covers(each.path) and wanted in (None, each.kind)]
-    if scope.note:
-        reply.footnote(scope.note)
+    found = [each for each in named if within.covers(each.path) and wanted in (None, each.kind)]
+    within.explain(reply)
     caveats.note_flaws(reply, snapshot, (each.path for each in found[offset:][:limit]))
     if not found:
-        reply.note(_why_none(snapshot, name, named, scope))
-        _note_unread(reply, snapshot, (names.split_name(name) or [name])[-1], scope)
+        reply.note(_why_none(snapshot, name, named, within))
+        _note_unread(reply, snapshot, (names.split_name(name) or [name])[-1], within)
     reply.page(found, lambda each: symbol_hit(snapshot.file(each.path), each), limit, offset)
-    return str(reply)
+    return reply.result()
 
 
-def _definitions(snapshot: Snapshot, name: str) -> list[Symbol]:
+def _definitions(analysis: Analysis, name: str) -> list[Symbol]:
+    snapshot = analysis.snapshot
     path, _, rest = name.partition(":")
     if rest and ("/" in path or "\\" in path or path in snapshot):
         path = snapshot.relative(path)
         if path not in snapshot:
             raise NibError(snapshot.why_absent(path))
-        return names.symbols_in_file(snapshot, path, rest.lstrip(":"))
-    return names.symbols_named(snapshot, name)
+        return names.symbols_in_file(analysis, path, rest.lstrip(":"))
+    return names.symbols_named(analysis, name)
 
 
-def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], scope: PathFilter) -> str:
+def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], within: PathFilter) -> str:
     if not named:
         return f"no symbol is named {quoted(name)}.{names.near_names(snapshot, name)}"
-    if kinds := sorted({each.kind for each in named if scope.covers(each.path)}):
+    if kinds := sorted({each.kind for each in named if within.covers(each.path)}):
         return f"no {quoted(name)} of that kind; it is defined as: {some(kinds)}."
     paths = list(dict.fromkeys(each.path for each in named))
     return f"no {quoted(name)} under that path; it is defined in {some(paths, 3)}."
 
 
-def _note_unread(reply: Reply, snapshot: Snapshot, name: str, scope: PathFilter) -> None:
+def _note_unread(reply: Reply, snapshot: Snapshot, name: str, within: PathFilter) -> None:
     """Point to the files that may define the name without the index knowing."""
     could_mention = caveats.could_mention(snapshot, name)
-    caveats.note_skipped(reply, snapshot, lambda path: scope.covers(path) and could_mention(path))
+    caveats.note_skipped(reply, snapshot, lambda path: within.covers(path) and could_mention(path))
     mentions = snapshot.files_with_word(name)
-    if unparsed := [path for path in mentions if scope.covers(path) and not language_of(path)]:
+    if unparsed := [path for path in mentions if within.covers(path) and not language_of(path)]:
         reply.footnote(
             f"the word occurs in files of no supported language ({some(unparsed, 3)}); "
             "try search_text."
@@ -92,7 +94,7 @@ def read_code(
             description="Addresses: path::Class.name, Class.name, name, path or path:40-60",
         ),
     ],
-) -> str:
+) -> Result:
     """Read the source of several symbols, line ranges or files in one call. Give a symbol's name
     to get exactly its body, with no need to know its file or lines.
     """
@@ -108,18 +110,18 @@ def read_code(
             break
         call.snapshot.checkpoint()
         try:
-            _read(call.snapshot, reply, address.resolve(call.snapshot, target))
+            _read(call.snapshot, reply, address.resolve(call.analysis, target))
         except NibError as error:
             failures.append(str(error))
             reply.note(str(error))
     if len(failures) == len(targets):
         raise NibError(" ".join(failures[:5]))
-    return str(reply)
+    return reply.result()
 
 
 def _read(snapshot: Snapshot, reply: Reply, place: address.Place) -> None:
     match place:
-        case address.Entity(symbols):
+        case address.Named(symbols):
             for number, symbol in enumerate(symbols):
                 if number and reply.room < _USEFUL_ROOM:
                     left = counted(len(symbols) - number, "more definition")

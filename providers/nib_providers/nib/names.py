@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from nib_indexer import Graph, is_test_path
+from nib_indexer import is_test_path
 from nib_providers.nib.reply import some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, Symbol
+    from nib_indexer import Analysis, Snapshot, Symbol
 
 # Ruby and Javadoc write `Cart#total`, whereas in `this.#total` the mark is part of the name.
 _SEPARATOR = re.compile(r"::|->|[.:\\]|(?<=\w)#")
@@ -29,44 +29,28 @@ def split_name(written: str) -> list[str]:
     return [part for part in _SEPARATOR.split(plain) if part]
 
 
-def symbols_named(snapshot: Snapshot, written: str) -> list[Symbol]:
+def symbols_named(analysis: Analysis, written: str) -> list[Symbol]:
     """Every definition of a bare or qualified name, which may start with a module path."""
     parts = split_name(written)
     # Taken whole first: headings, operators and macros have punctuation in their names.
-    found = list(snapshot.definitions(written))
+    found = list(analysis.snapshot.definitions(written))
     if not found and parts:
-        namesakes = snapshot.definitions(parts[-1])
-        found = _ending_in(namesakes, parts) or _in_module(snapshot, namesakes, parts)
+        namesakes = analysis.snapshot.definitions(parts[-1])
+        found = _ending_in(namesakes, parts) or _in_module(analysis, namesakes, parts)
     return best_first(found)
 
 
-def symbols_in_file(snapshot: Snapshot, path: str, written: str) -> list[Symbol]:
+def symbols_in_file(analysis: Analysis, path: str, written: str) -> list[Symbol]:
     """The definitions of a name in one file. A full qualified name beats the end of one."""
-    symbols = snapshot.facts(path).symbols
+    symbols = analysis.snapshot.facts(path).symbols
     parts = split_name(written)
     spellings = written, ".".join(parts)
     return best_first(
         [symbol for symbol in symbols if symbol.qualified in spellings]
         or [symbol for symbol in symbols if symbol.name == written]
         or _ending_in(symbols, parts)
-        or _imported(snapshot, path, parts)
+        or _imported(analysis, path, parts)
     )
-
-
-def inherited(snapshot: Snapshot, owners: list[Symbol], name: str) -> list[Symbol]:
-    """The member of that name which these types get from their nearest base."""
-    graph = Graph.of(snapshot)
-    seen = set(owners)
-    pending = owners[::-1]
-    while pending:
-        owner = pending.pop()
-        members = snapshot.file(owner.path).children(owner)
-        if found := [member for member in members if member.name == name]:
-            return found
-        bases = [link.symbol for link in graph.bases(owner) if link.certain]
-        pending += [base for base in reversed(bases) if base not in seen]
-        seen.update(bases)
-    return []
 
 
 def best_first(symbols: Iterable[Symbol]) -> list[Symbol]:
@@ -110,37 +94,35 @@ def _ending_in(symbols: Iterable[Symbol], parts: list[str]) -> list[Symbol]:
     return [symbol for symbol in symbols if f".{symbol.qualified}".endswith(tail)]
 
 
-def _in_module(snapshot: Snapshot, namesakes: Sequence[Symbol], parts: list[str]) -> list[Symbol]:
+def _in_module(analysis: Analysis, namesakes: Sequence[Symbol], parts: list[str]) -> list[Symbol]:
     """Read the leading parts as a module: `shop.tax.Rates`, `crate::tax::rate`, `tax.Rate`."""
     parts = [part for part in parts if part not in _ROOTS]
-    graph = Graph.of(snapshot)
     for split in range(len(parts) - 1, 0, -1) if namesakes else ():
-        module = graph.module_path(".".join(parts[:split]))
-        if module and (found := _exported(snapshot, module, parts[split:], namesakes)):
+        module = analysis.imports.module_path(".".join(parts[:split]))
+        if module and (found := _exported(analysis, module, parts[split:], namesakes)):
             return found
-    return [symbol for symbol in namesakes if _is_in_folders(snapshot, symbol, parts)]
+    return [symbol for symbol in namesakes if _is_in_folders(analysis.snapshot, symbol, parts)]
 
 
 def _exported(
-    snapshot: Snapshot, path: str, parts: list[str], namesakes: Sequence[Symbol]
+    analysis: Analysis, path: str, parts: list[str], namesakes: Sequence[Symbol]
 ) -> list[Symbol]:
     qualified = ".".join(parts)
     own = [each for each in namesakes if each.path == path and each.qualified == qualified]
-    return own or _imported(snapshot, path, parts)
+    return own or _imported(analysis, path, parts)
 
 
-def _imported(snapshot: Snapshot, path: str, parts: list[str]) -> list[Symbol]:
+def _imported(analysis: Analysis, path: str, parts: list[str]) -> list[Symbol]:
     """Follow a name that a file imports to where it is defined."""
-    file = snapshot.file(path)
+    file = analysis.snapshot.file(path)
     uses = [use for use in file.uses_of(parts[0]) if use.kind == "import"] if parts else []
     if not uses:
         return []
-    resolution = Graph.of(snapshot).definition(file, uses[-1])
-    owners = [target.symbol for target in resolution.targets if target.symbol]
+    [verdict] = analysis.verdicts(file, uses[-1:])
     return [
         symbol
-        for owner in (owners if resolution.certain else [])
-        for symbol in snapshot.facts(owner.path).symbols
+        for owner in (verdict.symbols if verdict.is_proven else [])
+        for symbol in analysis.snapshot.facts(owner.path).symbols
         if symbol.qualified == ".".join([owner.qualified, *parts[1:]])
     ]
 

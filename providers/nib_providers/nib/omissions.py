@@ -1,78 +1,69 @@
-"""What a relation cannot list although the code shows it, as a sentence or else ""."""
+"""What a relation cannot list although the code shows it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nib_providers.nib.links import Links
+from nib_indexer import path_of, symbols_among
 from nib_providers.nib.reply import counted, quoted, some
-from nib_providers.nib.subject import path_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Symbol
-    from nib_providers.nib.subject import Node
+    from nib_indexer import Analysis, Node, Relation, Symbol
 
 _NAMES = 20
 
 
-def _outside_imports(links: Links, nodes: list[Node]) -> str:
-    found = [each for node in nodes for each in links.graph.imports(path_of(node))]
-    outside = list(dict.fromkeys(each.module for each, paths in found if not paths))
-    return f"also imported, but not in the index: {some(outside, _NAMES)}." if outside else ""
+def omissions(analysis: Analysis, relation: Relation, nodes: list[Node]) -> Iterator[str]:
+    """Yield a sentence for each kind of thing that was left out."""
+    symbols = symbols_among(nodes)
+    if relation == "imports":
+        yield from _imports_not_indexed(analysis, nodes)
+    # Of a whole file or class, such details would be too many to help.
+    elif len({each.qualified for each in symbols}) != 1:
+        return
+    elif relation == "bases":
+        yield from _bases_not_indexed(analysis, symbols[0])
+    elif relation == "callers":
+        yield from _uses_without_a_call(analysis, symbols)
+    elif relation == "callees":
+        yield from _calls_not_followed(analysis, symbols)
 
 
-def _outside_bases(links: Links, nodes: list[Node]) -> str:
-    for symbol in _the_symbol(nodes):
-        file = links.snapshot.file(symbol.path)
-        if len(file.base_spans(symbol)) > len(links.bases(symbol)):
-            return f"some bases are not in the index: {quoted(file.signature(symbol))}."
-    return ""
+def _imports_not_indexed(analysis: Analysis, nodes: list[Node]) -> Iterator[str]:
+    found = [each for node in nodes for each in analysis.imports.of(path_of(node))]
+    if modules := list(dict.fromkeys(each.module for each, paths in found if not paths)):
+        yield f"also imported, but not in the index: {some(modules, _NAMES)}."
 
 
-def _uses_without_a_call(links: Links, nodes: list[Node]) -> str:
-    if any(map(_is_named_after_its_type, nodes)):
-        return (
+def _bases_not_indexed(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
+    file = analysis.snapshot.file(symbol.path)
+    if len(file.base_spans(symbol)) > len(analysis.hierarchy.bases(symbol)):
+        yield f"some bases are not in the index: {quoted(file.signature(symbol))}."
+
+
+def _uses_without_a_call(analysis: Analysis, symbols: list[Symbol]) -> Iterator[str]:
+    symbol, calls = symbols[0], analysis.calls
+    if symbol.kind == "method" and symbol.qualified.split(".")[-2:] == [symbol.name] * 2:
+        yield (
             "a constructor also runs where its name is not called, as in `Type x(1)` or "
             "`super(1)`; see the type's references and subclasses."
         )
-    for symbol in _the_symbol(nodes):
-        uses = {step for step in links.references(symbol) if step.kind == "use" and step.certain}
-        if others := uses.difference(links.callers(symbol)):
-            return f"it also has {counted(len(others), 'use')} without a call; see references."
-    return ""
+        return
+    callers = set(calls.callers(symbol, symbols))
+    others = set(calls.users(symbol, symbols)) - callers
+    if proven := sum(step.is_proven for step in others):
+        yield f"it also has {counted(proven, 'use')} without a call; see references."
+    elif others and not callers:
+        yield f"it may have {counted(len(others), 'use')} without a call; see references."
 
 
-def _vague_calls(links: Links, nodes: list[Node]) -> str:
-    for symbol in _the_symbol(nodes):
-        file = links.snapshot.file(symbol.path)
-        listed = {link.symbol.name for link in links.graph.callees(symbol)}
-        vague = {
-            use.name: None
-            for use in file.calls_in(symbol.start, symbol.end)
-            if use.name not in listed
-            and links.snapshot.files_defining(use.name)
-            and not links.graph.definition(file, use).certain
-        }
-        if vague:
-            return f"it also calls {some(list(vague), _NAMES)}, on receivers of unknown type."
-    return ""
-
-
-def _is_named_after_its_type(node: Node) -> bool:
-    if isinstance(node, str) or node.kind != "method":
-        return False
-    return node.qualified.split(".")[-2:] == [node.name, node.name]
-
-
-def _the_symbol(nodes: list[Node]) -> list[Symbol]:
-    """Of a whole file or class, such details would be too many to help."""
-    return [node for node in nodes if len(nodes) == 1 and not isinstance(node, str)]
-
-
-OMISSIONS: dict[str, Callable[[Links, list[Node]], str]] = {
-    "imports": _outside_imports,
-    "bases": _outside_bases,
-    "callers": _uses_without_a_call,
-    "callees": _vague_calls,
-}
+def _calls_not_followed(analysis: Analysis, symbols: list[Symbol]) -> Iterator[str]:
+    outgoing = [analysis.calls.outgoing(symbol) for symbol in symbols]
+    listed = {
+        callee.name for each in outgoing for callee in symbols_among(s.node for s in each.ours)
+    }
+    if vague := dict.fromkeys(n for each in outgoing for n in each.vague if n not in listed):
+        yield f"it also calls {some(list(vague), _NAMES)}, on receivers of unknown type."
+    if indirect := dict.fromkeys(name for each in outgoing for name in each.indirect):
+        yield f"it also calls what is held in {some(list(indirect), _NAMES)}."

@@ -9,13 +9,15 @@ from pydantic import Field
 
 from nib_indexer import language_of
 from nib_providers.core.call import Call
+from nib_providers.core.result import Hit, Result
 from nib_providers.nib import address, caveats
 from nib_providers.nib.arguments import Offset
+from nib_providers.nib.hits import file_hit, symbol_hit
 from nib_providers.nib.popularity import most_used
-from nib_providers.nib.reply import Hit, Reply, counted, file_hit, some, symbol_hit
+from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol
+    from nib_indexer import Analysis, Snapshot, SourceFile, Symbol
 
 # Up to this many symbols, an outline leaves nothing out.
 _SHORT_OUTLINE = 100
@@ -31,15 +33,15 @@ def outline(
         int | None, Field(ge=1, le=1000, description="Levels of nesting to show")
     ] = None,
     offset: Offset = 0,
-) -> str:
+) -> Result:
     """List a file's classes and functions with signatures and line ranges, at a fraction of the
     cost of reading it. For a folder, map its files and most used symbols: a first look at an
     unfamiliar repository.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    match address.resolve_path_first(snapshot, path):
+    match address.resolve_path_first(call.analysis, path):
         case address.Folder(folder):
-            _map_folder(reply, snapshot, folder, depth or 1, offset)
+            _map_folder(reply, call.analysis, folder, depth or 1, offset)
         case address.File(found):
             file = snapshot.file(found)
             _list_symbols(reply, snapshot, file, file.symbols, depth, offset)
@@ -47,13 +49,13 @@ def outline(
             file = snapshot.file(found)
             inside = [each for each in file.symbols if first <= each.line <= last]
             _list_symbols(reply, snapshot, file, inside, depth, offset)
-        case address.Entity([owner, *_]):
+        case address.Named([owner, *_]):
             file = snapshot.file(owner.path)
             members = [each for each in file.symbols if _belongs(each, owner)]
             _list_symbols(reply, snapshot, file, members, depth, offset)
         case address.Ambiguous() as ambiguous:
             ambiguous.explain(snapshot, reply)
-    return str(reply)
+    return reply.result()
 
 
 def _belongs(symbol: Symbol, owner: Symbol) -> bool:
@@ -88,7 +90,8 @@ def _list_symbols(
     reply.page(shown, lambda symbol: symbol_hit(file, symbol), len(shown), offset)
 
 
-def _map_folder(reply: Reply, snapshot: Snapshot, folder: str, depth: int, offset: int) -> None:
+def _map_folder(reply: Reply, analysis: Analysis, folder: str, depth: int, offset: int) -> None:
+    snapshot = analysis.snapshot
     prefix = f"{folder}/" if folder else ""
     paths = snapshot.paths_under(folder)
     if not paths:
@@ -96,7 +99,7 @@ def _map_folder(reply: Reply, snapshot: Snapshot, folder: str, depth: int, offse
     near = [path for path in paths if path.count("/", len(prefix)) < depth]
     near.sort(key=lambda path: language_of(path) is None)
     caveats.note_skipped(reply, snapshot, lambda path: path.startswith(prefix))
-    popular = [] if offset else most_used(snapshot, folder)
+    popular = [] if offset else most_used(analysis, folder)
     with reply.holding_back(reply.room // 3 if popular else 0):
         if not offset:
             _list_folders(reply, [path[len(prefix) :] for path in paths], prefix, depth)

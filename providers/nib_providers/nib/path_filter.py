@@ -2,43 +2,45 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer import NibError
-from nib_providers.nib.reply import quoted, some
+from nib_indexer import NibError, everywhere, expand_braces, glob_matcher
+from nib_providers.nib.reply import Reply, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot
+    from nib_indexer import Covers, Snapshot
 
 
 class PathFilter(NamedTuple):
-    covers: Callable[[str], bool]
-    note: str = ""
+    covers: Covers
+    notes: tuple[str, ...] = ()
     """How the filter was read, where that is not as it was written."""
 
+    def explain(self, reply: Reply) -> None:
+        for note in self.notes:
+            reply.footnote(note)
 
-EVERYWHERE = PathFilter(lambda _: True)
+
+EVERYWHERE = PathFilter(everywhere)
 
 
 def read_filter(snapshot: Snapshot, written: str | None) -> PathFilter:
-    """Read a filter as a file, a folder, the end of a path or a glob, in that order.
+    """Read a filter: one term, or several in braces. A term with a leading `!` takes files away.
 
     A filter that covers no file is refused, since "no matches" would then be a false answer.
     """
-    path = snapshot.relative(written.strip()) if written and written.strip() else ""
-    if path in ("", "."):
+    written = (written or "").strip()
+    if not written:
         return EVERYWHERE
-    if path in snapshot or snapshot.paths_under(path):
-        return PathFilter(_within([path]))
-    if places := files_ending(snapshot, path) + folders_ending(snapshot, path):
-        return PathFilter(_within(places), f"path {quoted(path)} was taken as {some(places)}.")
-    if any(mark in path for mark in "*?["):
-        # Brackets are more often part of a name, as in `app/[id]`, than a set of letters.
-        for pattern in dict.fromkeys((path.replace("[", "\\["), path)):
-            if any(map(covers := _glob(pattern), snapshot.paths)):
-                return PathFilter(covers)
+    # Braces and `!` may be part of a name, as in a project template.
+    if whole := _read_term(snapshot, written):
+        return whole
+    terms = {term: _read_term(snapshot, term.removeprefix("!")) for term in expand_braces(written)}
+    found = _combined(terms)
+    if any(map(found.covers, snapshot.paths)):
+        return found
+    path = snapshot.relative(written)
+    if len(terms) > 1 or written.startswith("!") or _is_glob(path):
         raise NibError(f"Nothing was searched: no indexed file matches the glob {quoted(path)}.")
     raise NibError(f"Nothing was searched. {snapshot.why_absent(path)}")
 
@@ -52,15 +54,41 @@ def folders_ending(snapshot: Snapshot, tail: str) -> list[str]:
     return sorted(folder for folder in snapshot.folders if folder.endswith(f"/{tail}"))
 
 
-def _within(places: list[str]) -> Callable[[str], bool]:
+def _read_term(snapshot: Snapshot, term: str) -> PathFilter | None:
+    """Read a file, a folder, the end of a path or a glob, in that order. None if none is there."""
+    path = snapshot.relative(term) if term else ""
+    if path in ("", "."):
+        return EVERYWHERE
+    if path in snapshot or snapshot.paths_under(path):
+        return PathFilter(_within([path]))
+    if places := files_ending(snapshot, path) + folders_ending(snapshot, path):
+        return PathFilter(_within(places), (f"path {quoted(path)} was taken as {some(places)}.",))
+    # Brackets are more often part of a name, as in `app/[id]`, than a set of letters.
+    globs = dict.fromkeys((path.replace("[", "\\["), path)) if _is_glob(path) else ()
+    matchers = (covers for covers in map(glob_matcher, globs) if any(map(covers, snapshot.paths)))
+    return next(map(PathFilter, matchers), None)
+
+
+def _combined(terms: dict[str, PathFilter | None]) -> PathFilter:
+    found = {term: each for term, each in terms.items() if each}
+    taken = [each.covers for term, each in found.items() if not term.startswith("!")]
+    left_out = [each.covers for term, each in found.items() if term.startswith("!")]
+    takes_all = all(term.startswith("!") for term in terms)
+
+    def covers(path: str) -> bool:
+        is_taken = takes_all or any(each(path) for each in taken)
+        return is_taken and not any(each(path) for each in left_out)
+
+    notes = [note for each in found.values() for note in each.notes]
+    if idle := [quoted(term.removeprefix("!")) for term in terms if term not in found]:
+        notes.append(f"no indexed file matches {some(idle)}.")
+    return PathFilter(covers, tuple(notes))
+
+
+def _within(places: list[str]) -> Covers:
     prefixes = tuple(f"{place}/" for place in places)
     return lambda path: f"{path}/".startswith(prefixes)
 
 
-def _glob(pattern: str) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec  # slow to import, and most calls have no glob
-
-    try:
-        return GitIgnoreSpec.from_lines([pattern]).match_file
-    except (ValueError, re.error) as error:
-        raise NibError(f"{quoted(pattern)} is not a valid glob. Try src/**/*.py.") from error
+def _is_glob(path: str) -> bool:
+    return any(mark in path for mark in "*?[")

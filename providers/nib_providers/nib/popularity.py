@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, Graph, is_test_path, language_of
+from nib_indexer import TYPE_KINDS, Consult, is_test_path, language_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol
+    from nib_indexer import Analysis, Snapshot, SourceFile, Symbol
 
 _SHOWN = 20
 _MAX_NAMES = 100
@@ -23,15 +23,15 @@ _SAMPLE = 8
 _KINDS = TYPE_KINDS | {"function", "macro", "constant"}
 
 
-def most_used(snapshot: Snapshot, folder: str) -> list[Symbol]:
-    return snapshot.cached(("most used", folder), lambda: _rank(snapshot, folder))
+def most_used(analysis: Analysis, folder: str) -> list[Symbol]:
+    return analysis.snapshot.cached(("most used", folder), lambda: _rank(analysis, folder))
 
 
-def _rank(snapshot: Snapshot, folder: str) -> list[Symbol]:
+def _rank(analysis: Analysis, folder: str) -> list[Symbol]:
+    snapshot = analysis.snapshot
     candidates = set(_outer_symbols(snapshot, folder))
     names = sorted({symbol.name for symbol in candidates})
     holders = {name: snapshot.count_files_with_word(name) for name in names}
-    graph = Graph.of(snapshot)
     users: Counter[Symbol] = Counter()
     for name in nlargest(_MAX_NAMES, holders, key=holders.__getitem__):
         if len(users) >= _SHOWN and holders[name] <= users.most_common(_SHOWN)[-1][1]:
@@ -40,7 +40,7 @@ def _rank(snapshot: Snapshot, folder: str) -> list[Symbol]:
         paths = [path for path in snapshot.files_with_word(name) if language_of(path)]
         stride = len(paths) // _SAMPLE or 1
         for path in paths[stride // 2 :: stride]:
-            if (symbol := _meant(graph, snapshot.file(path), name)) and symbol in candidates:
+            if (symbol := _meant(analysis, snapshot.file(path), name)) and symbol in candidates:
                 users[symbol] += stride
     return [symbol for symbol, _ in users.most_common(_SHOWN)]
 
@@ -58,10 +58,11 @@ def _outer_symbols(snapshot: Snapshot, folder: str) -> Iterator[Symbol]:
                 yield symbol
 
 
-def _meant(graph: Graph, file: SourceFile, name: str) -> Symbol | None:
+def _meant(analysis: Analysis, file: SourceFile, name: str) -> Symbol | None:
     """What the file's first use of a name stands for."""
     use = next((use for use in file.uses_of(name) if use.kind != "definition"), None)
     if use is None or file.language is None:
         return None
-    targets, certain, _ = graph.definition(file, use)
-    return targets[0].symbol if targets and (certain or not file.language.resolves) else None
+    verdict = analysis.definitions.of(file, use, Consult.NEVER)
+    counts = verdict.is_proven or not file.language.resolves
+    return verdict.targets[0].symbol if verdict.targets and counts else None

@@ -1,133 +1,96 @@
-"""The reply format of the nib set: hit lines, indented source and notes, within a budget."""
+"""Builds a result within a budget of characters."""
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+from nib_providers.core.result import Excerpt, Hit, Note, Part, Result, shorten
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol
+    from nib_indexer import SourceFile
 
 T = TypeVar("T")
 
-MAX_TEXT_CHARS = 200
 # Kept free for the notes that say what did not fit.
 _CLOSING_CHARS = 240
-# What some reader takes for the end of a line, and what would steer a terminal.
-_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\x85\u2028\u2029]")
-
-
-class Hit(NamedTuple):
-    """One line of a reply: `path:start-end kind name [guess] | text`."""
-
-    path: str
-    start: int
-    end: int
-    kind: str
-    name: str = ""
-    text: str = ""
-    guess: bool = False
-
-    @property
-    def location(self) -> str:
-        span = f"{self.start}-{self.end}" if self.end > self.start else self.start
-        return f"{self.path}:{span}"
-
-    def __str__(self) -> str:
-        parts = [self.location, self.kind]
-        if self.name:
-            parts.append(shorten(self.name).replace(" | ", " / "))
-        if self.guess:
-            parts.append("[guess]")
-        if text := shorten(self.text):
-            parts += "|", text
-        return " ".join(parts)
-
-
-def symbol_hit(file: SourceFile, symbol: Symbol, *, guess: bool = False) -> Hit:
-    """A definition, with its signature."""
-    span = symbol.start_line, symbol.end_line
-    return Hit(file.path, *span, symbol.kind, symbol.qualified, file.signature(symbol), guess)
-
-
-def line_hit(file: SourceFile, offset: int, kind: str, *, guess: bool = False) -> Hit:
-    """The line around a byte, under the name of the symbol that encloses it."""
-    owner, line = file.enclosing(offset), file.line_of(offset)
-    start = file.data.rfind(b"\n", 0, offset) + 1
-    text = file.line_around(offset)
-    if len(text.strip()) > MAX_TEXT_CHARS and offset - start > MAX_TEXT_CHARS // 2:
-        shown = file.data[offset - MAX_TEXT_CHARS // 3 : offset + 4 * MAX_TEXT_CHARS]
-        text = "…" + shown.partition(b"\n")[0].decode(errors="ignore")
-    return Hit(file.path, line, line, kind, owner.qualified if owner else "", text, guess)
-
-
-def file_hit(snapshot: Snapshot, path: str, text: str = "", *, guess: bool = False) -> Hit:
-    """A whole file."""
-    data = snapshot.data(path)
-    line_count = data.count(b"\n") + (not data.endswith(b"\n"))
-    return Hit(path, 1, line_count, "file", "", text, guess)
+# A cut that saves no more than this costs the reader a call, and spares it nothing.
+_NOT_WORTH_A_CUT = 3
 
 
 class Reply:
-    """Collects lines while there is room for them. `max_chars` of 0 means no limit."""
+    """Collects parts while there is room for them. `max_chars` of 0 means no limit."""
 
     def __init__(self, max_chars: int) -> None:
-        self._lines: list[str] = []
-        self._footnotes: list[str] = []
+        self._headnotes: list[Note] = []
+        self._body: list[Part] = []
+        self._footnotes: list[Note] = []
         self.room = max_chars - min(_CLOSING_CHARS, max_chars // 2) if max_chars else sys.maxsize
+
+    def result(self) -> Result:
+        return Result((*self._headnotes, *self._body, *self._footnotes))
 
     def hit(self, hit: Hit) -> bool:
         """Add a hit if it fits, and say whether it did."""
-        return self._fit(str(hit))
+        if fits := size(hit) <= self.room:
+            self._add(hit)
+        return fits
 
-    def source(self, lines: Iterable[str], first: int) -> int:
-        """Add source lines numbered from `first` for as long as they fit; return how many did."""
-        count = 0
-        for number, text in enumerate(lines, first):
-            if not self._fit(f"  {number}| {text}"):
-                break
-            count += 1
-        return count
+    def source(self, excerpt: Excerpt, spare: int = 0) -> int:
+        """Add as many lines as fit, or all if `spare` more characters do; return how many."""
+        if size(excerpt) > self.room + spare:
+            room, count = self.room, 0
+            for number, text in enumerate(excerpt.lines, excerpt.first):
+                if (room := room - size(Excerpt(excerpt.path, number, (text,)))) < 0:
+                    break
+                count += 1
+            excerpt = excerpt._replace(lines=excerpt.lines[:count])
+        if excerpt.lines:
+            self._add(excerpt)
+        return len(excerpt.lines)
 
     def excerpt(self, file: SourceFile, first: int, last: int, max_lines: int = 0) -> None:
         """Add a range of a file, or else its start and the address of the rest."""
-        wanted = min(last, first + max_lines - 1) if max_lines else last
-        rest = first + self.source(file.lines[first - 1 : wanted], first)
-        if rest == first <= len(file.lines) and self.room > _CLOSING_CHARS:
+        is_long = max_lines and last - first >= max_lines + _NOT_WORTH_A_CUT
+        lines = file.lines[first - 1 : first + max_lines - 1 if is_long else last]
+        spare = 0 if is_long else size(_rest_note(file.path, last, last))
+        rest = first + self.source(Excerpt(file.path, first, tuple(lines)), spare)
+        if rest == first and lines and self.room > _CLOSING_CHARS:
             # Or a caller that follows the note would be sent to the same line for ever.
-            rest += self.source([file.lines[first - 1][: self.room - len(f"  {first}| \n")]], first)
+            start = lines[0][: self.room - size(Excerpt(file.path, first, ("",)))]
+            rest += self.source(Excerpt(file.path, first, (start,)))
             self.note(f"line {first} is cut; raise --max-chars to read all of it.")
         if rest <= min(last, len(file.lines)):
-            address = Hit(file.path, rest, last, "").location
-            self.note(f"cut; read_code {address} has the rest.")
+            self._add(_rest_note(file.path, rest, last))
+
+    def headnote(self, text: str) -> None:
+        """Add a note that changes how the whole reply reads, and so comes first."""
+        self._add_once(self._headnotes, Note(text))
 
     def note(self, text: str) -> None:
         """Add a note at this point."""
-        self._lines.append(self._charged_note(text))
+        self._add(Note(text))
 
     def footnote(self, text: str) -> None:
-        """Add a note to the end, once. Its room is taken now, so that hits cannot crowd it out."""
-        if f"Note: {text}" not in self._footnotes:
-            self._footnotes.append(self._charged_note(text))
+        """Add a note to the end. Its room is taken now, so that hits cannot crowd it out."""
+        self._add_once(self._footnotes, Note(text))
 
-    def hits(self, items: Iterable[T], render: Callable[[T], Hit]) -> int:
+    def hits(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
         """Add hits for as long as they fit; return how many did."""
         count = 0
-        for item in items:
-            line = str(render(item))
+        for hit in map(as_hit, items):
             # The first is added whatever the room, or paging could never move on.
-            if count and len(line) >= self.room:
+            if count and size(hit) > self.room:
                 break
-            self._append(line)
+            self._add(hit)
             count += 1
         return count
 
-    def page(self, items: Sequence[T], render: Callable[[T], Hit], limit: int, offset: int) -> None:
-        """Add one page of hits, and say how to go on. Only the items shown are rendered."""
-        shown = self.hits(items[offset : offset + limit], render)
+    def page(self, items: Sequence[T], as_hit: Callable[[T], Hit], limit: int, offset: int) -> None:
+        """Add one page of hits, and say how to go on. Only the items shown are made into hits."""
+        shown = self.hits(items[offset : offset + limit], as_hit)
         total = len(items)
         if offset + shown < total:
             self.note(f"{shown} of {total} shown; pass offset={offset + shown} for more.")
@@ -143,31 +106,23 @@ class Reply:
         yield
         self.room += chars
 
-    def __str__(self) -> str:
-        return "\n".join(self._lines + self._footnotes)
+    def _add(self, part: Part) -> None:
+        self._body.append(part)
+        self.room -= size(part)
 
-    def _fit(self, line: str) -> bool:
-        if len(line) >= self.room:
-            return False
-        self._append(line)
-        return True
-
-    def _append(self, line: str) -> None:
-        self._lines.append(line)
-        self.room -= len(line) + 1
-
-    def _charged_note(self, text: str) -> str:
-        line = f"Note: {_CONTROLS.sub(' ', text)}"
-        self.room -= len(line) + 1
-        return line
+    def _add_once(self, notes: list[Note], note: Note) -> None:
+        if note not in notes:
+            notes.append(note)
+            self.room -= size(note)
 
 
-def shorten(text: str, max_chars: int = MAX_TEXT_CHARS) -> str:
-    """Make text fit on part of one line."""
-    text = text.strip()
-    if len(text) > max_chars:
-        text = text[: max_chars - 1] + "…"
-    return _CONTROLS.sub(" ", text)
+def size(part: Part) -> int:
+    """Return the room that a part takes, with its line end."""
+    return len(str(part)) + 1
+
+
+def _rest_note(path: str, first: int, last: int) -> Note:
+    return Note(f"cut; read_code {Hit(path, first, last, '').location} has the rest.")
 
 
 def quoted(text: str) -> str:

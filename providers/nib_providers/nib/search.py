@@ -9,11 +9,13 @@ from pydantic import Field
 
 from nib_indexer import is_test_path, language_of
 from nib_providers.core.call import Call
+from nib_providers.core.result import Result
 from nib_providers.nib import caveats
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
+from nib_providers.nib.hits import line_hit
 from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.patterns import Literal, Pattern, Regex
-from nib_providers.nib.reply import Reply, line_hit, quoted
+from nib_providers.nib.reply import Reply, quoted
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot
@@ -31,21 +33,20 @@ def search_text(
     path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
-) -> str:
+) -> Result:
     """Search all text files for a string or regex. Like grep, but each line comes with its
     enclosing function or class, source comes before tests and docs, and output is paged.
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
-    scope = read_filter(snapshot, path)
+    within = read_filter(snapshot, path)
     compiled = Regex(pattern) if regex else Literal(pattern)
-    paths = sorted(filter(scope.covers, _candidates(snapshot, compiled)), key=_code_first)
+    paths = sorted(filter(within.covers, _candidates(snapshot, compiled)), key=_code_first)
     found, stopped_at = _scan(snapshot, compiled, paths)
-    if scope.note:
-        reply.footnote(scope.note)
-    caveats.note_skipped(reply, snapshot, scope.covers, code_only=False)
+    within.explain(reply)
+    caveats.note_skipped(reply, snapshot, within.covers, code_only=False)
     if stopped_at is not None:
         cause = "too many matches" if len(found) >= _MAX_MATCHES else "out of time"
-        reply.footnote(
+        reply.headnote(
             f"partial answer: {cause} after {stopped_at} of {len(paths)} files. "
             "Narrow the pattern or the path."
         )
@@ -54,7 +55,7 @@ def search_text(
     reply.page(
         found, lambda each: line_hit(snapshot.file(each[0]), each[1], "match"), limit, offset
     )
-    return str(reply)
+    return reply.result()
 
 
 def _candidates(snapshot: Snapshot, pattern: Pattern) -> Iterable[str]:

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from posixpath import dirname
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, NibError, language_of
+from nib_indexer import NibError, language_of
 from nib_providers.nib import address, caveats
-from nib_providers.nib.reply import Hit, Reply, file_hit, quoted, symbol_hit
+from nib_providers.nib.reply import Reply, quoted
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, Symbol
-
-    Node = Symbol | str
-    """A symbol, or a file by its path."""
+    from nib_indexer import Analysis, Node, Snapshot, Symbol
 
 
-def subject_of(snapshot: Snapshot, reply: Reply, written: str) -> list[Node]:
+def subject_of(analysis: Analysis, reply: Reply, written: str) -> list[Node]:
     """The nodes of an address. If it is ambiguous there are none, and `reply` says why."""
-    place = address.resolve(snapshot, written)
+    snapshot, place = analysis.snapshot, address.resolve(analysis, written)
     match place:
-        case address.Entity(symbols):
+        case address.Named(symbols) if _are_different_members(analysis, symbols):
+            address.Ambiguous(written, symbols).explain(snapshot, reply)
+            return []
+        case address.Named(symbols):
             return list(symbols)
         case address.Lines(path):
             return _at_lines(snapshot, reply, place) or _whole_file(path)
@@ -35,37 +34,10 @@ def subject_of(snapshot: Snapshot, reply: Reply, written: str) -> list[Node]:
             return []
 
 
-def is_type(node: Node) -> bool:
-    return not isinstance(node, str) and node.kind in TYPE_KINDS
-
-
-def members_of(snapshot: Snapshot, node: Node) -> list[Symbol]:
-    """With those that are written outside the type, in its file or in one beside it."""
-    if isinstance(node, str):
-        return []
-    folder = dirname(node.path)
-    beside = [path for path in snapshot.files_with_word(node.name) if dirname(path) == folder]
-    namesakes = {each.path for each in snapshot.definitions(node.name) if each.kind == node.kind}
-    return [
-        symbol
-        for path in [node.path, *(path for path in beside if path not in namesakes)]
-        for symbol in snapshot.facts(path).symbols
-        if symbol.qualified == f"{node.qualified}.{symbol.name}"
-    ]
-
-
-def path_of(node: Node) -> str:
-    return node if isinstance(node, str) else node.path
-
-
-def name_of(node: Node) -> str:
-    return node if isinstance(node, str) else node.qualified
-
-
-def node_hit(snapshot: Snapshot, node: Node, *, guess: bool = False) -> Hit:
-    if isinstance(node, str):
-        return file_hit(snapshot, node, guess=guess)
-    return symbol_hit(snapshot.file(node.path), node, guess=guess)
+def _are_different_members(analysis: Analysis, symbols: list[Symbol]) -> bool:
+    """A field and a method may share a name, and yet have no use in common."""
+    members = [s for s in symbols if s.kind in ("field", "method") and not s.is_attribute]
+    return len(members) > 1 and len({analysis.identity(s).overload_set for s in members}) > 1
 
 
 def _at_lines(snapshot: Snapshot, reply: Reply, lines: address.Lines) -> list[Node]:

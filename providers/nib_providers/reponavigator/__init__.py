@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from nib_indexer import Grade
 from nib_providers.core.call import Call
-from nib_providers.core.definitions import Located, locate
 from nib_providers.core.provider import Provider
 from nib_providers.core.tool import Tool, ToolError, ToolSet
 
 if TYPE_CHECKING:
-    from nib_indexer import SourceFile, Target, Use
+    from nib_indexer import SourceFile, Target, Use, Verdict
 
 __all__ = ["RepoNavigatorProvider"]
 
@@ -54,14 +54,14 @@ def jump(
     file = call.snapshot.file(call.snapshot.relative(file_path))
     if (remark := call.snapshot.remarks.get(file.path)) and not file.facts.is_parsed:
         raise ToolError(f"{file.path} {remark}.")
-    located = locate(call, file, _occurrence(file, symbol, index), dependencies=False)
-    call.session.get(_LastJump).backend = located.backend
-    log.info("jump was answered by %s", located.backend)
-    target = _choose(located, symbol, call.options.allow_guess)
+    verdict = call.analysis.definitions.of(file, _occurrence(file, symbol, index))
+    call.session.get(_LastJump).backend = verdict.source
+    log.info("jump was answered by %s", verdict.source)
+    target = _choose(call, verdict, symbol)
 
     head = f"The definition of symbol {_quote(symbol)} is:\n"
-    guess = () if located.certain else ("This is a guess from the name alone.",)
-    tail = f"\n\nIt is defined in: {target.path}{_as_notes((*guess, *located.notes))}"
+    guess = () if verdict.is_proven else ("This is a guess from the name alone.",)
+    tail = f"\n\nIt is defined in: {target.path}{_as_notes((*guess, *call.server_notes))}"
     source = _source(call.snapshot.file(target.path), target)
     if call.max_chars:
         source = _cut(source, min(MAX_SOURCE_CHARS, call.max_chars - len(head) - len(tail)))
@@ -108,19 +108,19 @@ def _is_written_at(data: bytes, start: int, symbol: str) -> bool:
     return not (_NAME_CHARACTER.match(symbol) and _NAME_CHARACTER.match(previous))
 
 
-def _choose(located: Located, symbol: str, allow_guess: bool) -> Target:
-    if located.targets and (located.certain or allow_guess):
-        return located.targets[0]
-    if located.external:
+def _choose(call: Call, verdict: Verdict, symbol: str) -> Target:
+    if verdict.targets and (verdict.is_proven or call.options.allow_guess):
+        return verdict.targets[0]
+    if verdict.grade is Grade.EXTERNAL:
         problem = f"{_quote(symbol)} is defined outside the repository's indexed files."
-    elif located.targets:
+    elif verdict.targets:
         problem = (
             f"only the name links {_quote(symbol)} to a definition, which is not proof "
-            f"(--allow-guess takes the first). Candidates:{_list(located.targets)}"
+            f"(--allow-guess takes the first). Candidates:{_list(verdict.targets)}"
         )
     else:
         problem = f"no definition of {_quote(symbol)} was found."
-    raise ToolError(problem + _as_notes(located.notes))
+    raise ToolError(problem + _as_notes(call.server_notes))
 
 
 def _list(targets: tuple[Target, ...]) -> str:
@@ -170,6 +170,7 @@ TOOL_SET = ToolSet(
             jump,
             max_chars=MAX_SOURCE_CHARS + _ROOM_AROUND_SOURCE,
             refusal_prefix="Jump failed: ",
+            asks_servers=True,
         ),
     ),
 )

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from nib_indexer.workspace.repository import Repository
-from nib_providers.core.definitions import targets_at
 from nib_providers.lsp import Bridge, bridge, check_servers
+from nib_providers.lsp.resolver import targets_at
 from nib_providers.lsp.servers import SERVERS
 from support import split_files, write_files
 

@@ -11,7 +11,8 @@ def test_proven_uses_come_first_and_namesakes_are_left_out(shop):
     answer = shop("references", symbol="Rates.lookup")
     assert answer.text.split("\n")[:2] == [
         "shop/cart.py:9 call Cart.total | vat = rates.lookup(region)  # lookup is cached",
-        'shop/admin.py:7 call report [guess] | return row.lookup("key")',
+        "shop/admin.py:7 call report [guess] | (receiver `row` has no known type) "
+        'return row.lookup("key")',
     ]
     assert len(answer.hits) == 2
     assert "1 proven, 1 guess" in answer.notes
@@ -23,7 +24,10 @@ def test_a_location_stands_for_its_symbol(shop, address):
 
 
 def test_no_uses_is_said(shop):
-    assert shop("references", symbol="staff").text == "Note: no uses of staff in the indexed code."
+    assert shop("references", symbol="staff").text.split("\n") == [
+        "Note: no uses of staff in the indexed code.",
+        'Note: "staff" is on 1 other line: 1 defines it.',
+    ]
 
 
 @pytest.mark.parametrize(
@@ -33,8 +37,13 @@ def test_no_uses_is_said(shop):
         ("Rates.lookup", "callers", 2, ["Cart.total", "checkout", "report?"]),
         ("Rates.count", "callers", 1, ["Cart.total"]),
         ("Rates.__init__", "callers", 1, ["Cart.total"]),
-        ("checkout", "callees", 1, ["Cart.total"]),
-        ("checkout", "callees", 3, ["Cart.total", "Rates", "Rates.lookup", "Rates.__init__"]),
+        ("checkout", "callees", 1, ["Cart.total", "json.dumps"]),
+        (
+            "checkout",
+            "callees",
+            3,
+            ["Cart.total", "Rates", "Rates.lookup", "Rates.__init__", "json.dumps"],
+        ),
         ("Cart", "callees", 1, ["Rates", "Rates.lookup"]),
         ("FoodRates", "bases", 1, ["ReducedRates"]),
         ("FoodRates", "bases", 5, ["ReducedRates", "Rates"]),

@@ -39,7 +39,11 @@ def role_of(path: str) -> Role:
 
 
 def is_code(path: str) -> bool:
-    return language_of(path) is not None and splitext(path)[1].lower() not in _PROSE
+    return language_of(path) is not None and not is_prose(path)
+
+
+def is_prose(path: str) -> bool:
+    return splitext(path)[1].lower() in _PROSE
 
 
 def is_data(path: str) -> bool:

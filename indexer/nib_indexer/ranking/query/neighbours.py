@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
+from nib_indexer.analysis import Analysis
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol, link_key
 from nib_indexer.ranking.index.roles import Role, role_of
 from nib_indexer.ranking.index.terms import count_terms, parts_of
 from nib_indexer.ranking.query.clues import specificity
 from nib_indexer.ranking.query.places import stem_of
-from nib_indexer.resolve.syntax import Graph
 
 if TYPE_CHECKING:
     from nib_indexer.ranking.query.evidence import Evidence, Ranking
@@ -45,9 +45,9 @@ def add_callees(
 
 def add_imports(lexicon: Lexicon, evidence: Evidence, so_far: Ranking) -> None:
     """Credit what the best files import, unless most files do."""
-    graph = Graph.of(lexicon.snapshot)
+    imports = Analysis(lexicon.snapshot).imports
     for path, worth in _by_position(so_far.files):
-        reached = {target for _, targets in graph.imports(path) for target in targets}
+        reached = {step.path for step in imports.imported(path)}
         for target in sorted(reached - {path}):
             key = link_key("import", stem_of(target))
             importers = len(lexicon.snapshot.files_with_key(key))

@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer import language_of
-from nib_providers.nib.revision import Revision
+from nib_indexer.analysis.revision import Revision
+from nib_indexer.languages import language_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol
-    from nib_providers.nib.subject import Node
+    from nib_indexer.analysis.steps import Covers, Node
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.model.source import SourceFile
+    from nib_indexer.workspace.snapshot import Snapshot
+
+
+class How(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    CHANGED_OUTSIDE_SYMBOLS = "changed outside any symbol"
 
 
 class Change(NamedTuple):
     node: Node
-    how: str
+    how: How
 
 
 @dataclass
@@ -30,7 +38,7 @@ class Changes:
     not_compared: list[str] = field(default_factory=list)
 
 
-def changes_since(snapshot: Snapshot, base: str, covers: Callable[[str], bool]) -> Changes:
+def changes_since(snapshot: Snapshot, base: str, covers: Covers) -> Changes:
     """Compare the work tree, with its staged, unstaged and untracked changes, to a revision."""
     revision = Revision(snapshot, base)
     submodules = tuple(f"{path}/" for path in revision.submodules if snapshot.paths_under(path))
@@ -45,7 +53,7 @@ def changes_since(snapshot: Snapshot, base: str, covers: Callable[[str], bool]) 
             _note_absent(snapshot, path, path in revision.blobs, changes)
         elif path not in revision.blobs:
             added: list[Node] = [path, *snapshot.facts(path).symbols]
-            changes.present += (Change(node, "added") for node in added)
+            changes.present += (Change(node, How.ADDED) for node in added)
         elif not revision.holds(path, snapshot.data(path)):
             edited.append(path)
     wanted = [*edited, *filter(language_of, changes.deleted_files)]
@@ -64,7 +72,7 @@ def changes_since(snapshot: Snapshot, base: str, covers: Callable[[str], bool]) 
         for each in changes.removed
         if (each.path, each.qualified.rpartition(".")[0]) not in gone
     ]
-    changes.present.sort(key=lambda change: change.how == "added")
+    changes.present.sort(key=lambda change: change.how is How.ADDED)
     return changes
 
 
@@ -80,14 +88,14 @@ def _note_absent(snapshot: Snapshot, path: str, was_there: bool, changes: Change
 def _compare(now: SourceFile, old: SourceFile, changes: Changes) -> None:
     old_texts, texts = _own_texts(old), _own_texts(now)
     if texts.pop(None) != old_texts.pop(None):
-        where = " outside any symbol" if now.symbols else ""
-        changes.present.append(Change(now.path, f"changed{where}"))
+        how = How.CHANGED_OUTSIDE_SYMBOLS if now.symbols else How.CHANGED
+        changes.present.append(Change(now.path, how))
     unmatched = Counter((symbol.qualified, text) for symbol, text in old_texts.items() if symbol)
     old_names = {symbol.qualified for symbol in old.symbols}
     for symbol in now.symbols:
         unmatched[symbol.qualified, texts[symbol]] -= 1
         if unmatched[symbol.qualified, texts[symbol]] < 0:
-            how = "changed" if symbol.qualified in old_names else "added"
+            how = How.CHANGED if symbol.qualified in old_names else How.ADDED
             changes.present.append(Change(symbol, how))
     gone = Counter(each.qualified for each in old.symbols)
     gone.subtract(each.qualified for each in now.symbols)

@@ -10,11 +10,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import NibError, SourceFile, parse_sources, run_git, work_tree_around
-from nib_providers.nib.reply import quoted
+from nib_indexer.base.errors import NibError
+from nib_indexer.files.git import run_git, work_tree_around
+from nib_indexer.model.source import SourceFile
+from nib_indexer.workspace.confinement import printable
+from nib_indexer.workspace.parsing.sources import parse_sources
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot
+    from nib_indexer.workspace.snapshot import Snapshot
 
 _SUBMODULE, _LINK = "160000", "120000"
 _FETCH_SECONDS = 6
@@ -86,7 +89,7 @@ def _tree_of(root: Path, name: str) -> str:
         return _verified(root, f"{found}^{{tree}}")
     except NibError as error:
         raise NibError(
-            f"Could not compare with {quoted(name)} ({error}). "
+            f"Could not compare with `{printable(name[:120])}` ({error}). "
             "Pass one commit, branch or tag that exists, such as HEAD~1."
         ) from None
 

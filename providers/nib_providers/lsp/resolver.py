@@ -1,61 +1,75 @@
-"""Go to definition: the index first, and a language server only for what the index cannot prove."""
+"""Language servers as a `Resolver`: their places, read as verdicts."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nib_indexer import Graph, NibError, Target, language_of
+from nib_indexer import Grade, NibError, Target, Verdict, language_of, target_of
+from nib_providers.lsp import bridge
+from nib_providers.lsp.dependencies import MAX_LINES, Dependency, is_dependency, read_definition
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot, SourceFile, Symbol, Use
-    from nib_providers.core.call import Call
-    from nib_providers.lsp import Place
-    from nib_providers.lsp.dependencies import Dependency
-
-INDEX = "index"
+    from nib_providers.lsp.positions import Place
 
 _C_FAMILY = {"c", "cpp"}
 _HAVE_OVERLOAD_SIGNATURES = {"python", "typescript", "tsx"}
 _NAME = re.compile(r"[\w$#]+")
 
 
-@dataclass(frozen=True)
-class Located:
-    targets: tuple[Target, ...]
-    """Definitions in the repository, best first."""
-    certain: bool
-    backend: str = INDEX
-    """Who answered: `index`, or a language server's name."""
-    notes: tuple[str, ...] = ()
-    dependency: Dependency | None = None
-    external: bool = False
-    """Whether the name is known to be defined outside the indexed files."""
+class ServerResolver:
+    """Made for one call, while the servers behind the bridge live on."""
 
+    def __init__(self, servers: bridge.Bridge, snapshot: Snapshot) -> None:
+        self._bridge = servers
+        self._snapshot = snapshot
+        self._external: dict[tuple[str, int], list[Place]] = {}
+        self.notes: list[str] = []
 
-def locate(call: Call, file: SourceFile, use: Use, *, dependencies: bool = True) -> Located:
-    """Find a use's definition. Without `dependencies`, "it is external" is answer enough."""
-    snapshot = call.snapshot
-    found = Graph.of(snapshot).definition(file, use)
-    own = Located(found.targets, found.certain, external=found.external)
-    settled = not dependencies if own.external else own.certain and bool(own.targets)
-    bridge = None if settled else call.bridge()
-    if bridge is None:
-        return own
-    answer = bridge.definition(snapshot, file, use.offset)
-    if answer.server is None:
-        return replace(own, notes=answer.notes)
-    targets = targets_at(snapshot, answer.places, file, use)
-    if targets:
-        best = _with_implementations(snapshot, targets)
-        return Located(best, certain=True, backend=answer.server, notes=answer.notes)
-    outside = [place for place in answer.places if indexed_path(snapshot, place) is None]
-    if not outside:
-        note = f"The language server {answer.server} found no definition."
-        return replace(own, notes=(note, *answer.notes))
-    external = Located((), True, answer.server, answer.notes, external=True)
-    return _with_dependency(external, snapshot, outside) if dependencies else external
+    def resolve(
+        self, file: SourceFile, uses: Sequence[Use], deadline: float
+    ) -> list[Verdict | None]:
+        return [self._verdict(file, use, deadline) for use in uses]
+
+    def dependency(self, file: SourceFile, use: Use) -> Dependency | None:
+        """Read the definition of a use that was found external. If it cannot, a note says why."""
+        places, root = self._external.get((file.path, use.offset), []), self._snapshot.root
+        for path, line, *_ in places:
+            if path and is_dependency(path, root):
+                try:
+                    dependency, is_cut = read_definition(path, line)
+                except NibError as error:
+                    self.notes.append(str(error))
+                    return None
+                if is_cut:
+                    self.notes.append(
+                        f"The definition was cut; at most {MAX_LINES} lines are shown."
+                    )
+                return dependency
+        if places:
+            self.notes.append(
+                "It is defined in a file that is neither indexed nor an installed dependency."
+            )
+        return None
+
+    def _verdict(self, file: SourceFile, use: Use, deadline: float) -> Verdict | None:
+        snapshot = self._snapshot
+        wait = max(min(bridge.WAIT_SECONDS, deadline - time.monotonic()), 0)
+        answer = self._bridge.definition(snapshot, file, use.offset, wait)
+        self.notes += answer.notes
+        if answer.server is None:
+            return None
+        if targets := targets_at(snapshot, answer.places, file, use):
+            best = _with_implementations(snapshot, targets)
+            return Verdict(Grade.PROVEN, best, source=answer.server)
+        if external := [each for each in answer.places if indexed_path(snapshot, each) is None]:
+            self._external[file.path, use.offset] = external
+            return Verdict(Grade.EXTERNAL, source=answer.server)
+        self.notes.append(f"The language server {answer.server} found no definition.")
+        return None
 
 
 def indexed_path(snapshot: Snapshot, place: Place) -> str | None:
@@ -93,7 +107,7 @@ def _target_at(file: SourceFile, place: Place) -> Target | None:
     column = place.byte_column(text)
     offset = file.offset_of(place.line) + column
     if symbol := next((each for each in file.symbols if each.name_start == offset), None):
-        return _as_target(file, symbol)
+        return target_of(file, symbol)
     if place.is_whole_file:
         return Target(file.path, 1, file.path, "file")
     # A server stops at an import that it cannot follow, and that is not a definition.
@@ -101,13 +115,9 @@ def _target_at(file: SourceFile, place: Place) -> Target | None:
         return None
     # Some point at a whole declaration rather than at its name.
     if symbol := next((each for each in file.symbols if offset in (each.start, each.head)), None):
-        return _as_target(file, symbol)
+        return target_of(file, symbol)
     name = _NAME.match(text.encode()[column:].decode())
     return Target(file.path, place.line, name[0] if name else "", "local")
-
-
-def _as_target(file: SourceFile, symbol: Symbol) -> Target:
-    return Target(file.path, file.line_of(symbol.name_start), symbol.name, symbol.kind, symbol)
 
 
 def _with_implementations(snapshot: Snapshot, targets: tuple[Target, ...]) -> tuple[Target, ...]:
@@ -126,21 +136,4 @@ def _bodies(snapshot: Snapshot, declaration: Symbol) -> list[Target]:
     namesakes = snapshot.definitions(declaration.name)
     bodies = [each for each in namesakes if implements(each, declaration)]
     bodies = [each for each in bodies if each.path == declaration.path] or bodies
-    return [_as_target(snapshot.file(body.path), body) for body in bodies if len(bodies) == 1]
-
-
-def _with_dependency(located: Located, snapshot: Snapshot, places: list[Place]) -> Located:
-    # Imported here, so that a start need not load the bridge.
-    from nib_providers.lsp.dependencies import MAX_LINES, is_dependency, read_definition
-
-    readable = (each for each in places if each.path and is_dependency(each.path, snapshot.root))
-    place = next(readable, None)
-    if place is None or place.path is None:
-        note = "It is defined in a file that is neither indexed nor an installed dependency."
-        return replace(located, external=False, notes=(*located.notes, note))
-    try:
-        dependency, is_cut = read_definition(place.path, place.line)
-    except NibError as error:
-        return replace(located, notes=(*located.notes, str(error)))
-    notes = (f"The definition was cut; at most {MAX_LINES} lines are shown.",) if is_cut else ()
-    return replace(located, dependency=dependency, notes=(*located.notes, *notes))
+    return [target_of(snapshot.file(body.path), body) for body in bodies if len(bodies) == 1]

@@ -1,0 +1,85 @@
+"""The questions that span files. Every tool asks them of one `Analysis`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from nib_indexer.analysis.account import Accounts
+from nib_indexer.analysis.calls import Calls
+from nib_indexer.analysis.chain import Chain
+from nib_indexer.analysis.changes import Changes, changes_since
+from nib_indexer.analysis.definitions import Definitions
+from nib_indexer.analysis.exposure import Exposure, exposures
+from nib_indexer.analysis.hierarchy import Hierarchy
+from nib_indexer.analysis.impact import Impact, impact_of
+from nib_indexer.analysis.imports import Imports
+from nib_indexer.analysis.references import References
+from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
+from nib_indexer.analysis.tests import Tests
+from nib_indexer.analysis.walk import Walk
+from nib_indexer.resolve.syntax import SyntaxResolver
+
+if TYPE_CHECKING:
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.model.ids import SymbolId
+    from nib_indexer.model.source import SourceFile, Use
+    from nib_indexer.model.verdict import Verdict
+    from nib_indexer.resolve.protocol import Resolver
+    from nib_indexer.workspace.snapshot import Snapshot
+
+Relation = Literal[
+    "callers", "callees", "bases", "subclasses", "overrides", "imports", "importers", "tests"
+]
+
+
+class Analysis:
+    """Made for one call and used by one thread, so that its parts share what they work out."""
+
+    def __init__(self, snapshot: Snapshot, resolvers: Sequence[Resolver] = ()) -> None:
+        """`resolvers` are asked, in order, about what the syntax does not settle."""
+        self.snapshot = snapshot
+        self._syntax = syntax = SyntaxResolver(snapshot)
+        self._chain = chain = Chain(syntax, resolvers)
+        self.definitions = Definitions(snapshot, syntax, chain)
+        self.references = References(snapshot, syntax, chain)
+        self.accounts = Accounts(snapshot, self.references)
+        self.hierarchy = Hierarchy(snapshot, syntax)
+        self.imports = Imports(snapshot, syntax, chain)
+        self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy)
+        self.tests = Tests(snapshot, self.calls)
+
+    def verdicts(self, file: SourceFile, uses: Sequence[Use]) -> list[Verdict]:
+        return self._chain.resolve(file, uses)
+
+    def identity(self, symbol: Symbol) -> SymbolId:
+        return self._syntax.identity(symbol)
+
+    def exposures(self, symbol: Symbol) -> list[Exposure]:
+        """Return the ways in which a symbol may be reached although no code names it."""
+        return list(exposures(self.snapshot, self._syntax, symbol))
+
+    def walk(self) -> Walk:
+        return Walk(self.snapshot)
+
+    def follow(self, relation: Relation, subject: Collection[Node] = ()) -> Follow:
+        """Return one step along a relation. Overloads within `subject` are not told apart."""
+        among = symbols_among(subject)
+        steps: dict[Relation, Follow] = {
+            "callers": partial(self.calls.callers, among=among),
+            "callees": self.calls.callees,
+            "bases": self.hierarchy.bases,
+            "subclasses": self.hierarchy.subtypes,
+            "overrides": self.hierarchy.overrides,
+            "imports": lambda node: self.imports.imported(path_of(node)),
+            "importers": lambda node: self.imports.importers(path_of(node)),
+            "tests": partial(self.calls.users, among=among),
+        }
+        return steps[relation]
+
+    def changes_since(self, base: str, covers: Covers) -> Changes:
+        return changes_since(self.snapshot, base, covers)
+
+    def impact(self, changes: Changes, walk: Walk) -> Impact:
+        return impact_of(self, changes, walk)

@@ -1,0 +1,112 @@
+"""The call graph, one step at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from nib_indexer.analysis import marks
+from nib_indexer.analysis.definitions import MAX_NAMESAKES, Definitions
+from nib_indexer.analysis.steps import Node, Step, best_of_each, is_type, name_of
+from nib_indexer.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from nib_indexer.analysis.chain import Chain
+    from nib_indexer.analysis.hierarchy import Hierarchy
+    from nib_indexer.analysis.references import References
+    from nib_indexer.model.facts import Symbol
+    from nib_indexer.model.source import SourceFile, Use
+    from nib_indexer.workspace.snapshot import Snapshot
+
+_DOTTED_NAME = re.compile(r"[\w$.:>-]{1,60}")
+
+
+@dataclass
+class Outgoing:
+    """Every call that a symbol makes, by where it leads."""
+
+    ours: list[Step] = field(default_factory=list)
+    external: list[Step] = field(default_factory=list)
+    """Each at its call."""
+    vague: list[str] = field(default_factory=list)
+    """Names with too many definitions for a guess to help."""
+    indirect: list[str] = field(default_factory=list)
+    """Locals and parameters that are called."""
+
+
+class Calls:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        chain: Chain,
+        definitions: Definitions,
+        references: References,
+        hierarchy: Hierarchy,
+    ) -> None:
+        self._snapshot = snapshot
+        self._chain = chain
+        self._definitions = definitions
+        self._references = references
+        self._hierarchy = hierarchy
+        self._outgoing: dict[Symbol, Outgoing] = {}
+
+    def users(self, node: Node, among: Collection[Symbol] = ()) -> list[Step]:
+        """Return the code that may run differently if `node` changes."""
+        uses = [] if isinstance(node, str) else self._references.of(node, among)
+        return [step for step in uses if step.kind != "import"]
+
+    def callers(self, node: Node, among: Collection[Symbol] = ()) -> list[Step]:
+        uses = self.users(node, among)
+        calls = [step for step in uses if step.kind == "call"]
+        if not isinstance(node, str) and marks.is_accessor(self._snapshot.file(node.path), node):
+            # Reading a property calls it; naming it in its own setter's decorator does not.
+            calls += (s for s in uses if s.kind == "use" and name_of(s.node) != node.qualified)
+        return calls
+
+    def callees(self, node: Node) -> list[Step]:
+        """To call a type is to run its constructor, not all of its methods."""
+        if isinstance(node, str):
+            return []
+        if is_type(node):
+            return [Step(each) for each in self._hierarchy.constructors(node)]
+        return best_of_each(self.outgoing(node).ours, lambda step: step.node)
+
+    def external(self, node: Node) -> list[Step]:
+        """Return the calls that leave the repository."""
+        return [] if isinstance(node, str) or is_type(node) else self.outgoing(node).external
+
+    def outgoing(self, symbol: Symbol) -> Outgoing:
+        if symbol not in self._outgoing:
+            file, outgoing = self._snapshot.file(symbol.path), Outgoing()
+            calls = file.calls_in(symbol.start, symbol.end)
+            for use, verdict in zip(calls, self._chain.resolve(file, calls), strict=True):
+                self._snapshot.checkpoint()
+                self._sort_into(outgoing, file, use, verdict)
+            self._outgoing[symbol] = outgoing
+        return self._outgoing[symbol]
+
+    def _sort_into(self, outgoing: Outgoing, file: SourceFile, use: Use, verdict: Verdict) -> None:
+        has_no_lead = not (verdict.is_settled or verdict.targets)
+        if has_no_lead and len(self._snapshot.files_defining(use.name)) > MAX_NAMESAKES:
+            outgoing.vague.append(use.name)
+            return
+        verdict = self._definitions.ranked(file, use, verdict)
+        if not verdict.targets:
+            step = Step.at(file, use, verdict.reason)
+            callee = verdict.package or _as_written(file, use)
+            outgoing.external.append(step._replace(kind="external", callee=callee))
+        elif symbol := verdict.targets[0].symbol:
+            outgoing.ours.append(Step(symbol, verdict.reason))
+        else:
+            outgoing.indirect.append(use.name)
+
+
+def _as_written(file: SourceFile, use: Use) -> str:
+    """Return a callee with its receiver, if that is a plain name."""
+    if use.receiver and not use.receiver.is_label:
+        written = file.span(use.receiver.receiver_start, use.end)
+        if _DOTTED_NAME.fullmatch(written):
+            return written
+    return use.name

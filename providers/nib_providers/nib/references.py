@@ -1,0 +1,104 @@
+"""`references`: who uses a symbol, and what became of every other line that holds its name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from nib_indexer import Standing, name_of, symbols_among
+from nib_providers.core.call import Call
+from nib_providers.core.result import Result, shorten
+from nib_providers.nib import caveats, unseen
+from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, PathArgument
+from nib_providers.nib.hits import step_hit
+from nib_providers.nib.path_filter import EVERYWHERE, PathFilter, read_filter
+from nib_providers.nib.reply import Reply, counted
+from nib_providers.nib.subject import subject_of
+
+if TYPE_CHECKING:
+    from nib_indexer import Analysis, Node, Step, Symbol
+
+# For one line, and for several.
+_STANDINGS = {
+    Standing.SOMETHING_ELSE: ("means something else", "mean something else"),
+    Standing.DEFINITION: ("defines it", "define it"),
+    Standing.NAMESAKE: ("defines a namesake", "define namesakes"),
+    Standing.TEXT: ("is a comment, string or other text", "are comments, strings or other text"),
+    Standing.OTHER_LANGUAGE: ("is code in another language", "are code in other languages"),
+    Standing.NOT_COVERED: ("is outside that path", "are outside that path"),
+    Standing.UNCHECKED: ("is not yet checked", "are not yet checked"),
+}
+
+
+def references(
+    call: Call,
+    symbol: Address,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    path: PathArgument = None,
+    text: Annotated[bool, Field(description="Also list comments, strings and other text")] = False,
+) -> Result:
+    """List the uses of a symbol, each with its enclosing function. Unlike grep, follows import
+    aliases and leaves out namesakes. Proven uses come first; a [guess] says why it is one. The
+    last note accounts for every other line that grep -w would show.
+    """
+    analysis, reply = call.analysis, Reply(call.max_chars)
+    within = read_filter(call.snapshot, path)
+    if not (nodes := subject_of(analysis, reply, symbol)):
+        return reply.result()
+    within.explain(reply)
+    if symbols := symbols_among(nodes):
+        steps = _uses(analysis, reply, symbols, within, text)
+    else:
+        steps = _importers(analysis, reply, nodes, within)
+    caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
+    if symbols:
+        tally = analysis.accounts.tally(symbols, within.covers, steps)
+        reply.footnote(_account(symbols[0].name, tally))
+    reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
+    return reply.result()
+
+
+def _uses(
+    analysis: Analysis, reply: Reply, symbols: list[Symbol], within: PathFilter, with_text: bool
+) -> list[Step]:
+    usage = analysis.references.search(symbols, within.covers)
+    if usage.unchecked:
+        files = counted(len(usage.unchecked), "file")
+        reply.headnote(f"partial answer: out of time with {files} to check. Narrow with path.")
+    elif not usage.steps:
+        _note_none(reply, symbols[0], within)
+    uses = [step for step in usage.steps if step.kind != "import"]
+    if not any(step.is_proven for step in uses):
+        unseen.note_exposures(reply, analysis, symbols)
+    caveats.note_unparsed_users(reply, analysis.snapshot, symbols[0])
+    if with_text:
+        return [*usage.lines, *analysis.accounts.mentions(symbols, within.covers)]
+    return usage.lines if uses else usage.lines + unseen.mentions(analysis, symbols, within.covers)
+
+
+def _importers(
+    analysis: Analysis, reply: Reply, files: list[Node], within: PathFilter
+) -> list[Step]:
+    walk = analysis.walk()
+    steps = [
+        at for at in walk.reach(files, analysis.follow("importers"), 1) if within.covers(at.path)
+    ]
+    caveats.note_limits(reply, walk)
+    if not steps:
+        _note_none(reply, files[0], within)
+        reply.footnote("only imports count as uses of a file; search_text finds its name.")
+    return steps
+
+
+def _note_none(reply: Reply, node: Node, within: PathFilter) -> None:
+    where = "" if within is EVERYWHERE else " under that path"
+    reply.note(f"no uses of {name_of(node)} in the indexed code{where}.")
+
+
+def _account(name: str, tally: Counter[Standing]) -> str:
+    parts = [f"{n} {words[n > 1]}" for each, words in _STANDINGS.items() if (n := tally[each])]
+    total = f'"{shorten(name)}" is on {counted(tally.total(), "other line")}'
+    return f"{total}: {', '.join(parts)}." if parts else f"{total}."

@@ -1,0 +1,155 @@
+"""`related`: how a symbol or a file is tied to others."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from nib_indexer import (
+    TEST_DEPTH,
+    NibError,
+    Relation,
+    best_of_each,
+    is_type,
+    name_of,
+    path_of,
+    symbols_among,
+)
+from nib_providers.core.call import Call
+from nib_providers.core.result import Result
+from nib_providers.nib import caveats, unseen
+from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, PathArgument
+from nib_providers.nib.hits import step_hit
+from nib_providers.nib.omissions import omissions
+from nib_providers.nib.path_filter import read_filter
+from nib_providers.nib.reply import Reply, counted, quoted
+from nib_providers.nib.subject import subject_of
+
+if TYPE_CHECKING:
+    from nib_indexer import Analysis, Node, Step, Walk
+
+MAX_DEPTH = 20
+_ROUTE_DEPTH = 8
+_BETWEEN_FILES = ("imports", "importers")
+_OF_MEMBERS_TOO = ("callees", "overrides")
+_OF_TYPES = ("bases", "subclasses")
+_NEVER_TYPES = ("function", "method", "field", "macro", "heading")
+
+
+def related(
+    call: Call,
+    symbol: Address,
+    relation: Relation,
+    depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 1,
+    to: Annotated[str | None, Field(description="An address: show a route to it")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    path: PathArgument = None,
+) -> Result:
+    """Follow the call graph, class hierarchy or imports from a symbol or file, to any depth, or
+    find the tests that reach it. With `to`, shows how one leads to the other. One call replaces
+    rounds of grep and reading.
+    """
+    analysis, reply = call.analysis, Reply(call.max_chars)
+    within = read_filter(call.snapshot, path)
+    nodes = _ends(analysis, reply, symbol, relation)
+    goals = _ends(analysis, reply, to, relation) if to and nodes else []
+    if not nodes or (to and not goals):
+        return reply.result()
+    if relation == "callees":
+        # A type leads to its constructor, which is among its members here and is not its callee.
+        nodes = [node for node in nodes if not is_type(node)] or nodes
+    if goals:
+        if path:
+            reply.footnote("a route is shown whole, so path was not applied.")
+        _show_route(reply, analysis, relation, nodes, goals, max(depth, _ROUTE_DEPTH))
+        return reply.result()
+    within.explain(reply)
+    walk = analysis.walk()
+    found = _reach(reply, analysis, walk, relation, nodes, depth)
+    caveats.note_limits(reply, walk)
+    steps = [step for step in found if within.covers(step.path)]
+    if not found:
+        reply.note(f"no {relation} of {quoted(symbol)} in the indexed code.")
+        steps = unseen.instead_of_none(
+            reply, analysis, relation, symbols_among(nodes), within.covers
+        )
+    elif len(steps) < len(found):
+        reply.footnote(f"{len(steps) or 'none'} of {len(found)} under that path.")
+    if found and relation == "subclasses" and depth == 1:
+        reply.footnote(f"these are the direct ones; depth={MAX_DEPTH} gives the whole hierarchy.")
+    if relation in ("callers", "tests") and not isinstance(nodes[0], str):
+        caveats.note_unparsed_users(reply, call.snapshot, nodes[0])
+    for omitted in omissions(analysis, relation, nodes):
+        reply.footnote(omitted)
+    caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
+    reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
+    return reply.result()
+
+
+def _ends(analysis: Analysis, reply: Reply, written: str, relation: Relation) -> list[Node]:
+    """The nodes of an address, as the kind of thing that the relation ties together."""
+    nodes = subject_of(analysis, reply, written)
+    symbols = symbols_among(nodes)
+    if relation in _BETWEEN_FILES:
+        if symbols:
+            reply.footnote(f"imports tie files together, so this is about {symbols[0].path}.")
+        return list(dict.fromkeys(map(path_of, nodes)))
+    if nodes and not symbols:
+        facts = (analysis.snapshot.facts(path_of(node)) for node in nodes)
+        if not (symbols := [symbol for each in facts for symbol in each.symbols]):
+            raise NibError(f"{quoted(written)} defines no symbol. Try imports or importers.")
+        return list(symbols)
+    if relation in _OF_MEMBERS_TOO and any(map(is_type, nodes)):
+        return [*nodes, *(each for owner in symbols for each in analysis.hierarchy.members(owner))]
+    if relation in _OF_TYPES and symbols and all(each.kind in _NEVER_TYPES for each in symbols):
+        kind = symbols[0].kind
+        reply.footnote(f"{quoted(written)} is a {kind}, not a type. Try overrides or callers.")
+    return nodes
+
+
+def _reach(
+    reply: Reply, analysis: Analysis, walk: Walk, relation: Relation, nodes: list[Node], depth: int
+) -> list[Step]:
+    if relation == "tests":
+        return _tests(reply, analysis, walk, nodes, depth)
+    # One step gives all overrides; a second would lead down again, to the siblings.
+    levels = 1 if relation == "overrides" else depth
+    steps = walk.reach(nodes, analysis.follow(relation, nodes), levels)
+    if relation == "callees":
+        external = walk.reach(nodes, analysis.calls.external, 1)
+        steps += best_of_each(external, lambda step: step.callee)
+        steps.sort(key=lambda step: not step.is_proven)
+    return steps
+
+
+def _tests(
+    reply: Reply, analysis: Analysis, walk: Walk, nodes: list[Node], depth: int
+) -> list[Step]:
+    tests = analysis.tests.reaching(walk, nodes, depth)
+    if not tests and depth < TEST_DEPTH:
+        reply.footnote(f"no test is within depth={depth}, so the search went on to {TEST_DEPTH}.")
+        tests = analysis.tests.reaching(walk, nodes, TEST_DEPTH)
+    caveats.note_set_ups(reply, analysis, tests)
+    return tests
+
+
+def _show_route(
+    reply: Reply,
+    analysis: Analysis,
+    relation: Relation,
+    nodes: list[Node],
+    goals: list[Node],
+    depth: int,
+) -> None:
+    snapshot, walk = analysis.snapshot, analysis.walk()
+    if route := walk.route(nodes, goals, analysis.follow(relation, nodes), depth):
+        reply.footnote(f"a route of {counted(len(route) - 1, 'step')} along {relation}.")
+        if reply.hits(route, lambda step: step_hit(snapshot, step)) < len(route):
+            reply.note("the route is cut; raise --max-chars.")
+    else:
+        ends = f"from {name_of(nodes[0])} to {name_of(goals[0])}"
+        reply.note(f"no route {ends} was found along {relation} within {depth} steps.")
+        caveats.note_limits(reply, walk)
+        caveats.note_skipped_code(reply, snapshot, map(path_of, nodes))
