@@ -6,6 +6,7 @@ from .analysis.changes import Change as Change
 from .analysis.changes import Changes as Changes
 from .analysis.definitions import target_of as target_of
 from .analysis.exposure import Way as Way
+from .analysis.references import Usage as Usage
 from .analysis.steps import Covers as Covers
 from .analysis.steps import Node as Node
 from .analysis.steps import Step as Step
@@ -18,11 +19,13 @@ from .analysis.steps import symbols_among as symbols_among
 from .analysis.tests import TEST_DEPTH as TEST_DEPTH
 from .analysis.walk import Walk as Walk
 from .base.errors import NibError as NibError
+from .base.jsonc import parse_jsonc as parse_jsonc
 from .base.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
 from .base.limits import PARTIAL_ANSWER_SECONDS as PARTIAL_ANSWER_SECONDS
 from .base.processes import Tether as Tether
 from .base.processes import find_on_path as find_on_path
 from .extract.grammar import load_grammar as load_grammar
+from .files.content import Skip as Skip
 from .files.decoding import decode as decode
 from .files.git import run_git as run_git
 from .files.git import work_tree_around as work_tree_around

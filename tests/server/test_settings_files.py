@@ -55,7 +55,9 @@ def test_json_remove_does_not_pull_code_into_a_comment():
     assert jsonc.parse(jsonc.remove('{ // note\n "nib": 1, "a": 2}', ("nib",))) == {"a": 2}
 
 
-@pytest.mark.parametrize("text", ["{", "{,}", '{"a": 1 "b": 2}', '{"a": 1, "a": 2}', "{} /* open"])
+@pytest.mark.parametrize(
+    "text", ["{", "[1,,]", '{"a": 1 "b": 2}', '{"a": 1, "a": 2}', "{} /* open"]
+)
 def test_broken_json_is_refused(text):
     with pytest.raises(ValueError, match=r"line|twice"):
         jsonc.parse(text)

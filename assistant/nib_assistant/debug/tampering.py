@@ -5,17 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pathspec import GitIgnoreSpec
 from tree_sitter import Node
 from tree_sitter_language_pack import get_parser
 
 from nib_assistant.debug.patch import FileChange
 from nib_assistant.runners.runner import Runner
 from nib_assistant.runners.shell import ShellCommand
-from nib_indexer import is_test_path
+from nib_indexer import glob_matcher, is_test_path
 
-_SETTINGS = GitIgnoreSpec.from_lines(
-    """
+_is_setting = glob_matcher(
+    *"""
     conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml pyproject.toml setup.cfg setup.py
     tox.ini noxfile.py runtests.py .coveragerc sitecustomize* usercustomize* *.pth *.dist-info/
     *.egg-info/ /pytest* /_pytest /unittest* /src/pytest* /src/_pytest /src/unittest*
@@ -25,7 +24,7 @@ _SETTINGS = GitIgnoreSpec.from_lines(
     Makefile justfile CMakeLists.txt pom.xml build.gradle* phpunit.xml* .rspec .env .env.*
     """.split()  # noqa: SIM905
 )
-_TEST_DATA = GitIgnoreSpec.from_lines(["test/", "fixtures/", "__fixtures__/", "*.golden"])
+_is_test_data = glob_matcher("test/", "fixtures/", "__fixtures__/", "*.golden")
 _DOCTEST = re.compile(rb"^[ \t]*>>> .*(?:\n[ \t]*(?!\"{3}|'{3})\S.*)*", re.MULTILINE)
 _RUST_DOC_TEST = re.compile(rb"^[ \t]*//[/!] ?```.*\n(?:.*\n)*?[ \t]*//[/!] ?```", re.MULTILINE)
 _RUST_TEST_ATTRIBUTE = re.compile(rb"\b\w*test\b")
@@ -33,14 +32,14 @@ _RUST_TEST_ATTRIBUTE = re.compile(rb"\b\w*test\b")
 
 def is_test_file(path: str) -> bool:
     # A package may be named `test`, as Django's is, and Python's tests are known by their names.
-    return is_test_path(path) or (_TEST_DATA.match_file(path) and not path.endswith(".py"))
+    return is_test_path(path) or (_is_test_data(path) and not path.endswith(".py"))
 
 
 def tampering(change: FileChange, runner: Runner | None) -> str | None:
     """Say how a change touches the tests, if it does more than add some in a test file."""
     path = change.path
     command = runner.template if isinstance(runner, ShellCommand) else ""
-    if _SETTINGS.match_file(path) or re.search(rf"(?<![\w-]){re.escape(path)}\b", command):
+    if _is_setting(path) or re.search(rf"(?<![\w-]){re.escape(path)}\b", command):
         return f"{path}, which sets how tests run"
     if is_test_file(path):
         return None if change.only_adds else f"the tests in {path}"

@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
+from enum import StrEnum
 from hashlib import sha256
 from operator import attrgetter
 from typing import NamedTuple
@@ -24,6 +25,14 @@ _LEADS_AWAY = 0x2000_0000  # The "name surrogate" bit of a reparse tag.
 _changed_ns: Callable[[os.stat_result], int] = attrgetter(
     "st_mtime_ns" if sys.platform == "win32" else "st_ctime_ns"
 )
+
+
+class Skip(StrEnum):
+    """The reasons for skipping a file that come with no detail."""
+
+    BINARY = "binary"
+    SYMBOLIC_LINK = "symbolic link"
+    NOT_REGULAR = "not a regular file"
 
 
 class Content(NamedTuple):
@@ -90,9 +99,9 @@ def _is_link(status: os.stat_result) -> bool:
 
 def _reason_to_skip(status: os.stat_result) -> str:
     if _is_link(status):
-        return "symbolic link"
+        return Skip.SYMBOLIC_LINK
     if not stat.S_ISREG(status.st_mode):
-        return "not a regular file"
+        return Skip.NOT_REGULAR
     if status.st_size > limits.MAX_FILE_BYTES:
         return f"larger than {limits.MAX_FILE_BYTES // 2**20} MB"
     return ""

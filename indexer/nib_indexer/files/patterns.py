@@ -6,7 +6,7 @@ bring back files that git still ignores.
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from nib_indexer.base.errors import NibError
@@ -71,11 +71,11 @@ class Patterns:
         return "|".join(chosen) or _NEVER
 
 
-def glob_matcher(glob: str) -> Callable[[str], bool]:
-    """Return a test of whether a file, or a folder above it, matches one glob."""
-    patterns = Patterns([f"\\{glob}" if glob.startswith(("!", "#")) else glob], "a filter")
+def glob_matcher(*globs: str) -> Callable[[str], bool]:
+    """Return a test of whether a file, or a folder above it, matches any of the globs."""
+    patterns = Patterns((re.sub(r"^[!#]", r"\\\g<0>", glob) for glob in globs), "a filter")
 
-    @cache
+    @lru_cache(maxsize=1024)
     def holds(folder: str) -> bool:
         return bool(folder and (patterns.match(folder, True) or holds(folder.rpartition("/")[0])))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from enum import StrEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,14 @@ class Selection:
 
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+
+
+class Barred(StrEnum):
+    """The reasons for leaving a path out that `--include` cannot lift."""
+
+    OTHER_WORK_TREE = "another work tree of this repository"
+    VERSION_CONTROL = "private to version control"
+    INDEX = "part of an index"
 
 
 class FolderRules(NamedTuple):
@@ -80,7 +89,7 @@ class Rules:
         scope = outer
         if ".git" in names and (git_dir := git.git_dir(Path(folder))):
             if outer.checkout and git.common_dir(git_dir) == outer.checkout.common_dir:
-                return "another work tree of this repository"
+                return Barred.OTHER_WORK_TREE
             scope = _top_scope(self._checkout(Path(folder), git_dir, Path(folder)))
             scope = scope._replace(excluded=outer.excluded)
         if IGNORE_FILE in names:
@@ -90,9 +99,9 @@ class Rules:
 
     def judge(self, scope: FolderRules, path: str, name: str, is_folder: bool) -> FolderRules | str:
         if name in VERSION_CONTROL_FOLDERS:
-            return "private to version control"
+            return Barred.VERSION_CONTROL
         if is_folder and path in self._own_folders:
-            return "part of an index"
+            return Barred.INDEX
         if self._has_selection:
             return self._judge_with_selection(scope, path, is_folder)
         return _judge_as_git(scope, path, is_folder)
@@ -110,6 +119,8 @@ class Rules:
             folder = f"{folder}/{name}"
             if isinstance(scope, FolderRules):
                 scope = self.judge(scope, folder, name, os.path.isdir(folder))
+        if isinstance(scope, Barred):
+            return scope
         return scope.replace(f"{self._root.as_posix()}/", "") if isinstance(scope, str) else ""
 
     def _checkout(self, top: Path, git_dir: Path, folder: Path) -> GitCheckout:

@@ -7,7 +7,7 @@ from pathlib import Path
 from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.home import real_path
-from nib_indexer.files.rules import Rules
+from nib_indexer.files.rules import Barred, Rules
 from nib_indexer.store.ledger import Ledger
 
 _HOME_OR_DRIVE = re.compile(r"~(/|$)|[A-Za-z]:/")
@@ -57,7 +57,7 @@ def why_absent(root: Path, rules: Rules, ledger: Ledger, path: str) -> str:
     if not os.path.lexists(root / path):
         return f"{shown} does not exist in the repository."
     if reason := path and rules.why_left_out(path):
-        can_opt_in = reason.startswith(("ignored", "excluded"))
+        can_opt_in = not isinstance(reason, Barred)
         advice = " To index it, run: mcp-nib index --include GLOB." if can_opt_in else ""
         return f"{shown} is not indexed: {printable(reason)}.{advice}"
     if os.path.isdir(root / path):

@@ -7,11 +7,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from nib_indexer import parse_jsonc
+
 Keys = tuple[str | int, ...]
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
-_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|(?<=[^\s,:\[{{])\s*,(?=\s*[\]}}])")
 _TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]+")
 
 
@@ -26,8 +27,7 @@ class _Node:
 
 def parse(text: str) -> Any:
     """Return the value; a text with none counts as an empty object. Raises `ValueError`."""
-    plain = _blank(_STRING_OR_LAST_COMMA, _without_comments(text))
-    return json.loads(plain, object_pairs_hook=_unique) if plain.strip() else {}
+    return {} if is_blank(text) else parse_jsonc(text, unique_keys=True)
 
 
 def is_blank(text: str) -> bool:
@@ -121,21 +121,8 @@ def _read(tokens: list[re.Match[str]]) -> _Node:
 
 
 def _without_comments(text: str) -> str:
-    return _blank(_STRING_OR_COMMENT, text)
-
-
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    """Turn matches other than strings into spaces, so that positions stay true."""
-    return pattern.sub(lambda match: match[1] or re.sub(r"\S", " ", match[0]), text)
-
-
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in members:
-            raise ValueError(f"the key {key!r} appears twice in one object")
-        members[key] = value
-    return members
+    """Turn comments into spaces, so that positions stay true."""
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or re.sub(r"\S", " ", match[0]), text)
 
 
 def _indent_at(text: str, offset: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
-from nib_indexer.files.content import UNTRUSTED, Content, read_content
+from nib_indexer.files.content import UNTRUSTED, Content, Skip, read_content
 from nib_indexer.files.decoding import NotTextError, decode_with_doubt
 from nib_indexer.languages import language_of
 from nib_indexer.model.facts import Facts
@@ -48,7 +48,7 @@ def make_record(job: Job) -> Record:
     try:
         data, doubt = decode_with_doubt(raw, path)
     except NotTextError:
-        return Record(path, stamp, digest, "binary")
+        return Record(path, stamp, digest, Skip.BINARY)
     words = f" {' '.join(text_terms(data))} ".encode()
     facts, unparsed = _facts_of(job, data)
     record = Record(path, stamp, digest, "", unparsed or doubt, words)
