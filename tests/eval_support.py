@@ -4,8 +4,8 @@ import json
 
 from click.testing import CliRunner
 
-from nib_harness.cli import eval_group
 from nib_harness.results import load_run
+from nib_server.cli.evaluation import eval_group
 from support import commit_all, git, write_files
 
 CART = """\

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib import import_module
 
 import click
 
 from nib_indexer import NibError, __version__
+from nib_server.cli.lazy import LazyGroup
 from nib_server.cli.terminal import show_error
 
 EXIT_FAILED = 1
@@ -30,7 +30,7 @@ COMMANDS = {
     "debug": ("nib_assistant.cli.debug:command", "Diagnose a bug, and check a patch with tests."),
     "logs": ("nib_assistant.cli.logs:command", "Find what went wrong in runs of debug."),
     "serve-debug": ("nib_server.cli.debug_service:serve_debug", "Serve debug over HTTP."),
-    "eval": ("nib_harness.cli:eval_group", "Measure accuracy, parity, speed and agents."),
+    "eval": ("nib_server.cli.evaluation:eval_group", "Measure accuracy, parity, speed and agents."),
 }
 
 EXAMPLES = """\b
@@ -42,31 +42,9 @@ Examples:
 """
 
 
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module, _, attribute = COMMANDS[cmd_name][0].partition(":")
-        command: click.Command = getattr(import_module(module), attribute)
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
-        return super().resolve_command(ctx, args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
-
-
 @click.group(
     cls=LazyGroup,
+    table=COMMANDS,
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
-import click
+from nib_server.cli.lazy import LazyGroup
 
 # name -> its line in `--help`. Each is a package whose `command` module defines `command`.
 _COMMANDS = {
@@ -28,20 +26,9 @@ Examples:
   mcp-nib eval report runs/claude --html report.html
 """
 
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"nib_harness.{cmd_name}.command").command
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(_COMMANDS.items()))
-
-
-eval_group = _LazyGroup("eval", help="Measure mcp-nib, or an agent that uses it.", epilog=_EXAMPLES)
+eval_group = LazyGroup(
+    "eval",
+    table={name: (f"nib_harness.{name}.command:command", line) for name, line in _COMMANDS.items()},
+    help="Measure mcp-nib, or an agent that uses it.",
+    epilog=_EXAMPLES,
+)
