@@ -8,7 +8,7 @@ from pydantic import Field
 
 from nib_indexer import NibError
 from nib_providers.agentless import files, windows
-from nib_providers.agentless.listing import Listing
+from nib_providers.agentless.listing import FileListing
 from nib_providers.agentless.locations import Locator
 from nib_providers.agentless.skeleton import Shortening, skeleton
 from nib_providers.core.call import Call
@@ -67,11 +67,11 @@ def construct_topn_file_context(
     return "".join(sections)
 
 
-def _listing(call: Call, name: str) -> Listing:
+def _listing(call: Call, name: str) -> FileListing:
     path = files.find_file(call.snapshot, name)
     if path is None or files.is_hidden(path):
         raise NibError(f"file not found: {name[:200]!r}. {_why_not_found(call, name)}")
-    return Listing.of(call.snapshot, path)
+    return FileListing.of(call.snapshot, path)
 
 
 def _why_not_found(call: Call, name: str) -> str:

@@ -26,7 +26,7 @@ class ListedSymbol(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class FileListing:
     """Entries are in the breadth-first order of `ast.walk`, repeats included."""
 
     lines: list[str] = field(default_factory=list)
@@ -34,10 +34,10 @@ class Listing:
     functions: list[ListedSymbol] = field(default_factory=list)
 
     @staticmethod
-    def of(snapshot: Snapshot, path: str) -> Listing:
+    def of(snapshot: Snapshot, path: str) -> FileListing:
         """A file that does not parse has no text and no entries."""
         file = snapshot.file(path)
-        return snapshot.cached((Listing, path), lambda: _list(file))
+        return snapshot.cached((FileListing, path), lambda: _list(file))
 
     def source(self, entry: ListedSymbol) -> str:
         return "\n".join(self.lines[entry.start - 1 : entry.end])
@@ -49,11 +49,11 @@ def named(entries: Iterable[ListedSymbol], name: str) -> list[ListedSymbol]:
     return [entry for entry in matches if not entry.is_async] or matches
 
 
-def _list(file: SourceFile) -> Listing:
+def _list(file: SourceFile) -> FileListing:
     module = syntax.parse(file.text)
     if module is None:
-        return Listing()
-    listing = Listing(file.text.splitlines())
+        return FileListing()
+    listing = FileListing(file.text.splitlines())
     nodes = {
         node.start_point.row + 1: node
         for node in syntax.walk_statements(module)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nib_providers.agentless import syntax
-from nib_providers.agentless.listing import ListedSymbol, Listing, named
+from nib_providers.agentless.listing import FileListing, ListedSymbol, named
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,7 +20,7 @@ _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern")
 class Locator:
     """Resolves location lines in one file. What does not resolve is passed over."""
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: FileListing) -> None:
         self._listing = listing
 
     def spans(self, locations: Iterable[str]) -> Iterator[Span]:

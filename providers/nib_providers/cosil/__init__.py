@@ -8,7 +8,7 @@ from pydantic import Field
 
 from nib_indexer import NibError
 from nib_providers.agentless.files import find_file
-from nib_providers.agentless.listing import Listing, named
+from nib_providers.agentless.listing import FileListing, named
 from nib_providers.core.call import Call
 from nib_providers.core.provider import Provider
 from nib_providers.core.tool import Tool, ToolSet
@@ -52,18 +52,18 @@ def exit(call: Call) -> str:
     return "Exiting tool calls. Now provide your final answer."
 
 
-def listing_of(call: Call, file_name: str) -> Listing:
+def listing_of(call: Call, file_name: str) -> FileListing:
     """An unknown file reads as an empty one, as CoSIL does not say which argument was wrong."""
     path = find_file(call.snapshot, file_name)
     if path is not None:
-        return Listing.of(call.snapshot, path)
+        return FileListing.of(call.snapshot, path)
     try:
         call.snapshot.relative(file_name)
     except NibError as outside:
         raise NibError(f"You provide a wrong file name. {outside}") from None
     if file_name.endswith(".py") and file_name in call.snapshot.skipped:
         raise NibError(call.snapshot.why_absent(file_name))
-    return Listing()
+    return FileListing()
 
 
 def _miss(names: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nib_providers.agentless import PROJECT_STRUCTURE
 from nib_providers.agentless.files import python_files, walk_order
-from nib_providers.agentless.listing import Listing, named
+from nib_providers.agentless.listing import FileListing, named
 from nib_providers.core.call import Call
 from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.cosil import ClassName, FileName, listing_of
@@ -36,7 +36,7 @@ def get_functions_of_class(call: Call, class_name: ClassName) -> str:
     names: list[str] = []
     for path in sorted((path for path in paths if path.endswith(".py")), key=walk_order):
         call.snapshot.checkpoint()
-        classes = named(Listing.of(call.snapshot, path).classes, class_name)
+        classes = named(FileListing.of(call.snapshot, path).classes, class_name)
         names.extend(method.name for owner in classes for method in owner.methods)
     return str(names)
 

@@ -16,7 +16,7 @@ from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.locagent import keywords
 from nib_providers.locagent.edges import EDGE_TYPES, Edges
 from nib_providers.locagent.entities import CONSTRUCTOR, ENTITY_TYPES, Entities
-from nib_providers.locagent.results import Answer, exact_match, heading, render
+from nib_providers.locagent.results import Findings, exact_match, heading, render
 from nib_providers.locagent.scope import ROOT, GraphFiles, is_test
 from nib_providers.locagent.search import BY_IDENTITY, Search
 from nib_providers.locagent.tree import DIRECTIONS, Tree
@@ -64,7 +64,7 @@ def search_code_snippets(
         notices += (
             f"No results for test files: `{term}`. Please do not search for any test files.\n\n"
         )
-    search, answer = Search(entities, set(files or entities.scope.visible)), Answer(entities)
+    search, answer = Search(entities, set(files or entities.scope.visible)), Findings(entities)
     _search_terms(search, answer, [term for term in terms if not is_test(term)])
     if line_nums and (file := entities.visible(pattern)) and file.type == "file":
         label = f"{pattern}:line {', '.join(map(str, line_nums))}"
@@ -134,7 +134,7 @@ def explore_tree_structure(
     return f"{shown}\n{hints}".strip()
 
 
-def _search_terms(search: Search, answer: Answer, terms: list[str]) -> None:
+def _search_terms(search: Search, answer: Findings, terms: list[str]) -> None:
     """Search for each term, then for all the unsettled ones together."""
 
     def is_settled(raw: str) -> bool:

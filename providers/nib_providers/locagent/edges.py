@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer import TYPE_KINDS
 from nib_providers.locagent.entities import Entities, Entity, is_constructor
-from nib_providers.locagent.imports import Imports
+from nib_providers.locagent.imports import ImportEdges
 from nib_providers.locagent.scope import family_of, folder_of, is_python
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Edges:
     def __init__(self, entities: Entities, wanted: Collection[str]) -> None:
         self._entities = entities
         self._snapshot = entities.snapshot
-        self._imports = Imports(entities)
+        self._imports = ImportEdges(entities)
         self._wanted = wanted
         self._by_name = [each for each in _BY_NAME if each in wanted]
 

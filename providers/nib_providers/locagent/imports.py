@@ -22,7 +22,7 @@ class Imported(NamedTuple):
     target: Entity
 
 
-class Imports:
+class ImportEdges:
     def __init__(self, entities: Entities) -> None:
         self._entities = entities
         self._snapshot = entities.snapshot

@@ -24,7 +24,7 @@ class Mode(IntEnum):
 
 
 @dataclass(frozen=True)
-class Result:
+class Finding:
     entity: Entity
     mode: Mode
     source: str
@@ -34,15 +34,15 @@ class Result:
 
 
 @dataclass
-class Answer:
+class Findings:
     """The results of several queries. An entity appears once, under all that found it."""
 
     entities: Entities
     _labels: list[str] = field(default_factory=list)
-    _snippets: list[tuple[Result, tuple[int, ...]]] = field(default_factory=list)
-    _found: dict[str, tuple[Result, tuple[int, ...]]] = field(default_factory=dict)
+    _snippets: list[tuple[Finding, tuple[int, ...]]] = field(default_factory=list)
+    _found: dict[str, tuple[Finding, tuple[int, ...]]] = field(default_factory=dict)
 
-    def add(self, label: str, results: list[Result]) -> None:
+    def add(self, label: str, results: list[Finding]) -> None:
         query = len(self._labels)
         self._labels.append(label)
         for result in results:
@@ -54,12 +54,12 @@ class Answer:
             self._found[result.entity.id] = richer, tuple(dict.fromkeys((*queries, query)))
 
     def text(self) -> str:
-        groups: dict[tuple[int, ...], list[Result]] = {}
+        groups: dict[tuple[int, ...], list[Finding]] = {}
         for result, queries in (*self._snippets, *self._found.values()):
             groups.setdefault(queries, []).append(result)
         return "".join(self._group(key, groups[key]) for key in sorted(groups, key=min))
 
-    def _group(self, queries: tuple[int, ...], results: list[Result]) -> str:
+    def _group(self, queries: tuple[int, ...], results: list[Finding]) -> str:
         terms = ", ".join(f'"{self._labels[query]}"' for query in queries)
         by_mode = {mode: [each for each in results if each.mode is mode] for mode in Mode}
         previews = self._outermost(by_mode[Mode.PREVIEW])
@@ -67,9 +67,9 @@ class Answer:
         body = "".join(f"{render(self.entities, result)}\n" for result in shown)
         return f"{heading(f'term {terms}')}{body}{_folded(by_mode[Mode.FOLD])}\n\n"
 
-    def _outermost(self, previews: list[Result]) -> Iterator[Result]:
+    def _outermost(self, previews: list[Finding]) -> Iterator[Finding]:
         """Yield the long previews, then file by file the short ones that no other encloses."""
-        short: dict[str, list[tuple[int, int, Result]]] = {}
+        short: dict[str, list[tuple[int, int, Finding]]] = {}
         for result in previews:
             first, last = self.entities.lines(result.entity)
             if last - first >= MAX_PREVIEW_SPAN:
@@ -88,11 +88,11 @@ def heading(subject: str) -> str:
     return f"##Searching for {subject}...\n### Search Result:\n"
 
 
-def exact_match(entity: Entity, mode: Mode = Mode.COMPLETE) -> Result:
-    return Result(entity, mode, f"Exact match found for entity name `{entity.id}`.")
+def exact_match(entity: Entity, mode: Mode = Mode.COMPLETE) -> Finding:
+    return Finding(entity, mode, f"Exact match found for entity name `{entity.id}`.")
 
 
-def render(entities: Entities, result: Result) -> str:
+def render(entities: Entities, result: Finding) -> str:
     entity, source = result.entity, f"Source: {result.source}\n"
     code = entities.code(entity)
     first, last = entities.lines(entity)
@@ -132,7 +132,7 @@ def _signatures(entities: Entities, entity: Entity) -> str:
     return "\n".join(outline(entity, 0))
 
 
-def _folded(results: list[Result]) -> str:
+def _folded(results: list[Finding]) -> str:
     if not results:
         return ""
     runs = (

@@ -9,7 +9,7 @@ from posixpath import basename, splitext
 
 from nib_providers.locagent import keywords
 from nib_providers.locagent.entities import CONSTRUCTOR, Entities, Entity
-from nib_providers.locagent.results import Mode, Result, exact_match
+from nib_providers.locagent.results import Finding, Mode, exact_match
 
 MAX_PREVIEWS = 3
 CONTEXT_LINES = 20
@@ -28,7 +28,7 @@ class Search:
     files: Container[str]
     """The files that the caller's pattern selects."""
 
-    def term(self, term: str) -> tuple[list[Result], bool]:
+    def term(self, term: str) -> tuple[list[Finding], bool]:
         """Return a term's results, and whether they settle it without a ranked search."""
         if entity := self.entities.visible(term):
             return [exact_match(entity)], True
@@ -40,11 +40,11 @@ class Search:
             results += self._by_code(term[:MAX_RANKED_CHARS], results)
         return results, is_settled
 
-    def lines(self, file: Entity, numbers: list[int], label: str) -> list[Result]:
+    def lines(self, file: Entity, numbers: list[int], label: str) -> list[Finding]:
         """Return the symbol that holds each line, or else a window around it."""
         source = f"Retrieved code context including {label}."
         holders = {number: self._holder(file, number) for number in numbers}
-        found = [Result(each, Mode.PREVIEW, source) for each in holders.values() if each]
+        found = [Finding(each, Mode.PREVIEW, source) for each in holders.values() if each]
         loose = (number for number, holder in holders.items() if holder is None)
         windows: list[tuple[int, int]] = []
         for first, last in sorted(self._window(file, number, number) for number in loose):
@@ -52,7 +52,7 @@ class Search:
                 first, reached = windows.pop()
                 last = max(last, reached)
             windows.append((first, last))
-        return found + [Result(file, Mode.SNIPPET, source, window) for window in windows]
+        return found + [Finding(file, Mode.SNIPPET, source, window) for window in windows]
 
     def _holder(self, owner: Entity, line: int) -> Entity | None:
         """Return the top-level symbol around a line or, in a class, the member around it."""
@@ -67,7 +67,7 @@ class Search:
         _, end = self.entities.lines(file)
         return max(first - CONTEXT_LINES, 1), min(last + CONTEXT_LINES, end)
 
-    def _by_name(self, term: str) -> tuple[list[Result], bool]:
+    def _by_name(self, term: str) -> tuple[list[Finding], bool]:
         name, is_loose = term, False
         named = self._named(term)
         matches = [each for each in named if each.path in self.files] or named
@@ -81,7 +81,7 @@ class Search:
             groups.setdefault(entity.type, []).append(entity)
         source = f"Match found for entity name `{name}`."
         results = [
-            Result(entity, Mode.FOLD if len(group) > MAX_PREVIEWS else Mode.PREVIEW, source)
+            Finding(entity, Mode.FOLD if len(group) > MAX_PREVIEWS else Mode.PREVIEW, source)
             for group in groups.values()
             for entity in group
         ]
@@ -112,27 +112,29 @@ class Search:
             symbols.sort(key=entities.lines)
         return sorted(files + symbols, key=lambda each: scope.files[each.path])
 
-    def _by_identity(self, term: str) -> Iterator[Result]:
+    def _by_identity(self, term: str) -> Iterator[Finding]:
         ranked = keywords.best_identities(self.entities, term, 10)
         ranked = [each for each in ranked if each.path in self.files] or ranked
         previews = 0
         for entity in ranked[:5] or keywords.nearest_identities(self.entities, term, 3):
             if entity.symbol is None:
-                yield Result(entity, Mode.FOLD, BY_IDENTITY)
+                yield Finding(entity, Mode.FOLD, BY_IDENTITY)
             elif (previews := previews + 1) <= MAX_PREVIEWS:
-                yield Result(entity, Mode.PREVIEW, BY_IDENTITY)
+                yield Finding(entity, Mode.PREVIEW, BY_IDENTITY)
 
-    def _by_code(self, term: str, earlier: list[Result]) -> list[Result]:
+    def _by_code(self, term: str, earlier: list[Finding]) -> list[Finding]:
         best = keywords.best_code(self.entities, term)
         if best is None or best.path not in self.files:
             return []
         if isinstance(best, keywords.Passage):
             file = self.entities[best.path]
-            return [Result(file, Mode.SNIPPET, _BY_CODE, self._window(file, best.first, best.last))]
+            return [
+                Finding(file, Mode.SNIPPET, _BY_CODE, self._window(file, best.first, best.last))
+            ]
         # A preview hides those inside it, and a ranked guess should not hide a match by name.
         if any(result.entity.id.startswith(f"{best.id}.") for result in earlier):
             return []
-        return [Result(best, Mode.PREVIEW, _BY_CODE)]
+        return [Finding(best, Mode.PREVIEW, _BY_CODE)]
 
 
 def _file_keys(path: str) -> tuple[str, str]:
