@@ -10,12 +10,7 @@ from typing import NamedTuple
 
 from nib_assistant.codebase import lines_of
 from nib_indexer import Repository, language_of
-
-HIT = re.compile(
-    r"(?P<path>\S.*?):(?P<line>\d+)(?P<end>-\d+)? (?P<kind>[a-z_]+)(?: .*?)??(?: \| (?P<text>.*))?"
-)
-"""A hit line of the nib set."""
-SOURCE_LINE = re.compile(r" +(\d+)\| ?(.*)")
+from nib_providers.core.result import Result
 
 _SPAN = r"L?(\d{1,9})(?: ?[-\u2013] ?L?(\d{1,9}))?"
 # `:12`, `:12-30` or `#L12-L30`, and any further spans in a list such as `[a.py:3, 40-50]`.
@@ -33,10 +28,6 @@ class Citation(NamedTuple):
         return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
 
 
-def hit_in(line: str) -> re.Match[str] | None:
-    return None if line.startswith("Note: ") else HIT.fullmatch(line)
-
-
 class Evidence:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -44,14 +35,12 @@ class Evidence:
 
     def add(self, reply: str) -> None:
         """Keep the numbered source lines of a reply, and the line that a one-line hit quotes."""
-        path = ""
-        for line in reply.split("\n"):
-            if source := SOURCE_LINE.fullmatch(line):
-                self._shown[path][int(source[1])] = source[2]
-            elif hit := hit_in(line):
-                path = hit["path"]
-                if hit["text"] and not hit["end"]:
-                    self._shown[path].setdefault(int(hit["line"]), hit["text"])
+        result = Result.read(reply)
+        for path, first, lines in result.excerpts:
+            self._shown[path].update(enumerate(lines, first))
+        for hit in result.hits:
+            if hit.text and hit.start == hit.end:
+                self._shown[hit.path].setdefault(hit.start, hit.text)
 
     def has_read(self, path: str) -> bool:
         return path in self._shown
@@ -65,7 +54,7 @@ class Evidence:
         shown = self._shown.get(citation.path, {})
         lines = lines_of(self._repository, citation.path) or ()
         return 1 <= citation.start <= citation.end <= len(lines) and all(
-            number in shown and shown[number].strip() == lines[number - 1].strip()
+            number in shown and _shows(shown[number].strip(), lines[number - 1].strip())
             for number in range(citation.start, citation.end + 1)
         )
 
@@ -103,3 +92,8 @@ class Evidence:
 
     def _exists(self, path: str) -> bool:
         return lines_of(self._repository, path) is not None
+
+
+def _shows(text: str, line: str) -> bool:
+    """A hit may put remarks, in brackets, before the line that it quotes."""
+    return text == line or (text.startswith("(") and text.endswith(f") {line}"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from nib_assistant.evidence import SOURCE_LINE, hit_in
+from nib_providers.core.result import Excerpt, Hit, Part, Result
 
 MAX_OBSERVATIONS = 24
 
@@ -32,14 +32,14 @@ class Handoff:
 
     def add_reply(self, call: str, reply: str) -> None:
         """Each excerpt of a search tool's reply is one observation, and the rest is another."""
-        rest = []
+        rest: list[Part] = []
         for block in _blocks(reply):
             if len(block) > 1:
-                self._add(Observation(Sort.SOURCE, "\n".join(block)))
+                self._add(Observation(Sort.SOURCE, "\n".join(map(str, block))))
             else:
                 rest += block
-        if any(map(hit_in, rest)):
-            self._add(Observation(Sort.HITS, "\n".join([call, *rest])))
+        if any(isinstance(part, Hit) for part in rest):
+            self._add(Observation(Sort.HITS, "\n".join([call, *map(str, rest)])))
 
     def add_log(self, call: str, reply: str) -> None:
         self._add(Observation(Sort.LOG, f"{call}\n{reply}"))
@@ -73,12 +73,12 @@ class Handoff:
         self._observations.append(observation)
 
 
-def _blocks(reply: str) -> Iterator[list[str]]:
+def _blocks(reply: str) -> Iterator[list[Part]]:
     """Yield each line that is not source, with the source lines that follow it."""
-    block: list[str] = []
-    for line in reply.split("\n"):
-        if block and not SOURCE_LINE.fullmatch(line):
+    block: list[Part] = []
+    for part in Result.read(reply).parts:
+        if block and not isinstance(part, Excerpt):
             yield block
             block = []
-        block.append(line)
+        block.append(part)
     yield block

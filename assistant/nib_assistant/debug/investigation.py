@@ -16,9 +16,10 @@ from nib_assistant.debug.response import Usage
 from nib_assistant.debug.roles import Role
 from nib_assistant.debug.settings import Calls, Settings
 from nib_assistant.debug.suite import Suite
-from nib_assistant.evidence import Evidence, hit_in
+from nib_assistant.evidence import Evidence
 from nib_assistant.models.chat import Answer, Json, Model, ModelTimeoutError, Request
 from nib_indexer import NibError
+from nib_providers.core.result import Result
 
 
 class _Turn(NamedTuple):
@@ -90,7 +91,7 @@ class Investigation:
                 self.handoff.add_log(title, reply.text)
         else:
             reply = self.codebase.call(tool, arguments)
-            outcome = "ok" if any(map(hit_in, reply.text.split("\n"))) else "empty"
+            outcome = "ok" if Result.read(reply.text).hits else "empty"
             if not reply.is_error:
                 self.evidence.add(reply.text)
                 self.handoff.add_reply(title, reply.text)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from nib_assistant.codebase import Codebase, open_codebase
 from nib_assistant.debug.patch import Patch
-from nib_assistant.evidence import hit_in
 from nib_assistant.execution.scratch import Scratch
 from nib_assistant.models.chat import Json
 from nib_indexer import language_of, run_git
@@ -51,11 +50,8 @@ def _record_as_commit(root: Path) -> str:
 
 def _hits(codebase: Codebase, tool: str, arguments: Json) -> Iterator[tuple[str, str]]:
     """Yield the path and kind of each hit, from every page."""
-    offset = 0
-    while True:
-        reply = codebase.provider.dispatch(tool, {**arguments, "limit": _PAGE, "offset": offset})
-        hits = [(hit["path"], hit["kind"]) for hit in map(hit_in, reply.split("\n")) if hit]
-        yield from hits
-        offset += _PAGE
-        if f"offset={offset}" not in reply:
-            return
+    offset: int | None = 0
+    while offset is not None:
+        page = codebase.provider.answer(tool, {**arguments, "limit": _PAGE, "offset": offset})
+        yield from ((hit.path, hit.kind) for hit in page.hits)
+        offset = page.next_offset

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, best_of_each, everywhere
@@ -27,10 +28,12 @@ class Usage:
     """Proven ones first, then source before tests."""
     seen: dict[str, list[Use]] = field(default_factory=dict)
     """For each file that was checked, every use of the names, whatever it means."""
+    external: list[Step] = field(default_factory=list)
+    """The uses that were taken for a library's."""
     unchecked: set[str] = field(default_factory=set)
     """The files for which the time ran out."""
 
-    @property
+    @cached_property
     def lines(self) -> list[Step]:
         """The best step on each line."""
         return best_of_each(self.steps, lambda step: (step.path, step.line))
@@ -72,6 +75,8 @@ class References:
             for use, verdict in zip(uses, self._chain.resolve(file, uses), strict=True):
                 if link := subject.link(file, use, verdict):
                     usage.steps.append(Step.at(file, use, link.reason))
+                elif verdict.grade is Grade.EXTERNAL:
+                    usage.external.append(Step(path, line=use.line))
         usage.steps.sort(
             key=lambda at: (not at.is_proven, is_test_path(at.path), at.path, at.offset)
         )

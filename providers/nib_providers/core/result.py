@@ -11,6 +11,7 @@ _MAX_REMARK_CHARS = 100
 # What some reader takes for the end of a line, and what would steer a terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\x85\u2028\u2029]")
 _HIT = re.compile(r"(\S.*?):(\d+)(?:-(\d+))? ([a-z_]+)(?: (.+?))??( \[guess\])?(?: \| (.*))?")
+_MORE = re.compile(r"Note: (\d+) of (\d+) shown; pass offset=(\d+) for more\.")
 _SOURCE_LINE = re.compile(r"  (\d+)\| ?(.*)")
 
 
@@ -62,7 +63,18 @@ class Note(NamedTuple):
         return f"Note: {_CONTROLS.sub(' ', self.text)}"
 
 
-Part = Hit | Excerpt | Note | str
+class More(NamedTuple):
+    """The note that ends a page which is not the last."""
+
+    shown: int
+    total: int
+    offset: int
+
+    def __str__(self) -> str:
+        return f"Note: {self.shown} of {self.total} shown; pass offset={self.offset} for more."
+
+
+Part = Hit | Excerpt | Note | More | str
 """A string is text whose form a contract fixes."""
 
 
@@ -76,7 +88,9 @@ class Result:
         parts: list[Part] = []
         path = ""
         for line in text.split("\n"):
-            if line.startswith("Note: "):
+            if more := _MORE.fullmatch(line):
+                parts.append(More(*map(int, more.groups())))
+            elif line.startswith("Note: "):
                 parts.append(Note(line.removeprefix("Note: ")))
             elif source := _SOURCE_LINE.fullmatch(line):
                 parts.append(Excerpt(path, int(source[1]), (source[2],)))
@@ -96,6 +110,11 @@ class Result:
     @property
     def excerpts(self) -> list[Excerpt]:
         return [part for part in self.parts if isinstance(part, Excerpt)]
+
+    @property
+    def next_offset(self) -> int | None:
+        """Where the next page starts, if there is one."""
+        return next((part.offset for part in self.parts if isinstance(part, More)), None)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.parts))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from posixpath import basename
 from typing import TYPE_CHECKING
 
-from nib_indexer import everywhere, family_of, language_of, path_of
+from nib_indexer import Skip, everywhere, family_of, language_of, path_of
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
@@ -120,6 +120,6 @@ def could_mention(snapshot: Snapshot, name: str) -> Covers:
 def _unread(snapshot: Snapshot, code_only: bool) -> list[tuple[str, str]]:
     skipped = snapshot.skipped.items()
     if not code_only:
-        return [(path, reason) for path, reason in skipped if reason != "binary"]
-    unparsed = [each for each in snapshot.remarks.items() if "symbols are skipped" in each[1]]
+        return [(path, reason) for path, reason in skipped if reason != Skip.BINARY]
+    unparsed = [each for each in snapshot.remarks.items() if not snapshot.facts(each[0]).is_parsed]
     return [(path, reason) for path, reason in (*skipped, *unparsed) if language_of(path)]

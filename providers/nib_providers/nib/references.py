@@ -73,6 +73,8 @@ def _uses(
     uses = [step for step in usage.steps if step.kind != "import"]
     if not any(step.is_proven for step in uses):
         unseen.note_exposures(reply, analysis, symbols)
+    if not uses:
+        unseen.note_taken_for_external(reply, usage)
     caveats.note_unparsed_users(reply, analysis.snapshot, symbols[0])
     if with_text:
         return [*usage.lines, *analysis.accounts.mentions(symbols, within.covers)]

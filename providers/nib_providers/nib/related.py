@@ -33,6 +33,7 @@ MAX_DEPTH = 20
 _ROUTE_DEPTH = 8
 _BETWEEN_FILES = ("imports", "importers")
 _OF_MEMBERS_TOO = ("callees", "overrides")
+_OF_METHODS = ("callers", "callees", "overrides")
 _OF_TYPES = ("bases", "subclasses")
 _NEVER_TYPES = ("function", "method", "field", "macro", "heading")
 
@@ -90,7 +91,7 @@ def related(
 
 def _ends(analysis: Analysis, reply: Reply, written: str, relation: Relation) -> list[Node]:
     """The nodes of an address, as the kind of thing that the relation ties together."""
-    nodes = subject_of(analysis, reply, written)
+    nodes = subject_of(analysis, reply, written, of_methods=relation in _OF_METHODS)
     symbols = symbols_among(nodes)
     if relation in _BETWEEN_FILES:
         if symbols:

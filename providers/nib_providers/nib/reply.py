@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from nib_providers.core.result import Excerpt, Hit, Note, Part, Result, shorten
+from nib_providers.core.result import Excerpt, Hit, More, Note, Part, Result, shorten
 
 if TYPE_CHECKING:
     from nib_indexer import SourceFile
@@ -93,7 +93,7 @@ class Reply:
         shown = self.hits(items[offset : offset + limit], as_hit)
         total = len(items)
         if offset + shown < total:
-            self.note(f"{shown} of {total} shown; pass offset={offset + shown} for more.")
+            self._add(More(shown, total, offset + shown))
         elif offset and shown:
             self.note(f"the last {shown} of {total} shown.")
         elif offset and total:

@@ -12,11 +12,18 @@ if TYPE_CHECKING:
     from nib_indexer import Analysis, Node, Snapshot, Symbol
 
 
-def subject_of(analysis: Analysis, reply: Reply, written: str) -> list[Node]:
-    """The nodes of an address. If it is ambiguous there are none, and `reply` says why."""
+def subject_of(
+    analysis: Analysis, reply: Reply, written: str, *, of_methods: bool = False
+) -> list[Node]:
+    """The nodes of an address. If it is ambiguous there are none, and `reply` says why.
+
+    `of_methods` is for a question that a field of the same name cannot be meant by.
+    """
     snapshot, place = analysis.snapshot, address.resolve(analysis, written)
     match place:
         case address.Named(symbols) if _are_different_members(analysis, symbols):
+            if of_methods:
+                return [each for each in symbols if each.kind != "field"] or list(symbols)
             address.Ambiguous(written, symbols).explain(snapshot, reply)
             return []
         case address.Named(symbols):

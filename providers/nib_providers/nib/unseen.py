@@ -10,7 +10,7 @@ from nib_indexer import Way, family_of, is_prose, is_test_path
 from nib_providers.nib.reply import Reply, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Covers, Relation, Snapshot, Step, Symbol
+    from nib_indexer import Analysis, Covers, Relation, Snapshot, Step, Symbol, Usage
 
 _MENTIONS = 10
 _MAX_SYMBOLS = 200
@@ -36,6 +36,12 @@ def note_exposures(
         reply.footnote(f"{'; '.join(clauses)}.")
 
 
+def note_taken_for_external(reply: Reply, usage: Usage) -> None:
+    """One wrong verdict on an import or a type would hide a use among these."""
+    if places := list(dict.fromkeys(f"{step.path}:{step.line}" for step in usage.external)):
+        reply.footnote(f"the name was taken for a library's at {some(places, 3)}.")
+
+
 def instead_of_none(
     reply: Reply, analysis: Analysis, relation: Relation, symbols: list[Symbol], covers: Covers
 ) -> list[Step]:
@@ -50,6 +56,8 @@ def instead_of_none(
         return []
     subject = [each for each in symbols if each.qualified == first]
     note_exposures(reply, analysis, subject, _WAYS[relation])
+    if relation == "callers" and not (usage := analysis.references.search(subject)).steps:
+        note_taken_for_external(reply, usage)
     could_hold = _where_leads_lie(analysis.snapshot, relation, subject[0])
     return mentions(analysis, subject, lambda path: covers(path) and could_hold(path))
 

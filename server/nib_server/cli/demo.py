@@ -7,7 +7,7 @@ import os
 import re
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,15 +18,9 @@ from nib_server.cli.options import repo_argument
 if TYPE_CHECKING:
     from mcp import Client
 
+    from nib_providers.core.result import Hit
+
 LINES_SHOWN = 10
-HIT_LINE = re.compile(r"^(\S.*?):(\d+)(?:-\d+)? ([a-z_]+)(?: ([^\s|\[]\S*))?", re.MULTILINE)
-
-
-class Hit(NamedTuple):
-    path: str
-    line: str
-    kind: str
-    name: str
 
 
 @click.command()
@@ -65,13 +59,14 @@ async def _tour(client: Client) -> None:
     uses = await _show(client, "references", symbol=address, limit=5)
     if uses:
         use = next((hit for hit in uses if hit.kind == "call"), uses[0])
-        await _show(client, "definition", path=use.path, line=int(use.line), symbol=name)
+        await _show(client, "definition", path=use.path, line=use.start, symbol=name)
     if symbol.path.endswith(".py"):
         await _show(client, "get_entity_contents", entity_names=[f"{symbol.path}:{symbol.name}"])
 
 
 async def _show(client: Client, tool: str, **arguments: Any) -> list[Hit]:
     """Make a call, print the start of its answer, and return the hits in it."""
+    from nib_providers.core.result import Result
     from nib_server.probe import call_text
 
     started = time.monotonic()
@@ -85,4 +80,4 @@ async def _show(client: Client, tool: str, **arguments: Any) -> list[Hit]:
     click.echo("\n".join(lines[:LINES_SHOWN]))
     if len(lines) > LINES_SHOWN:
         click.secho(f"... and {len(lines) - LINES_SHOWN} more in the reply", dim=True)
-    return [Hit(*groups) for groups in HIT_LINE.findall(text)]
+    return Result.read(text).hits
