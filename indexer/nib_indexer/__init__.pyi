@@ -65,10 +65,10 @@ from .store.location import checked_root as checked_root
 from .store.manifest import NAME as NAME
 from .store.manifest import read_manifest as read_manifest
 from .workspace.build import build_index as build_index
+from .workspace.call import current_call as current_call
 from .workspace.parsing.sources import parse_sources as parse_sources
 from .workspace.repository import Repository as Repository
 from .workspace.snapshot import Snapshot as Snapshot
-from .workspace.snapshot import current_call as current_call
 from .workspace.status import CachedIndex as CachedIndex
 from .workspace.status import cached_indexes as cached_indexes
 from .workspace.status import explain as explain

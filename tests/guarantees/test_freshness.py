@@ -93,6 +93,7 @@ def test_checkout_stash_and_rebase(watching, make_repo, open_repo, defined):
     commit_all(root)
     git(root, "rebase", "-q", "main", "topic")
     assert defined(repository).keys() == {"draft", "topic"}
+    repository.finish_indexing()
     assert git(root, "rev-parse", "HEAD").strip() in repository.manifest_path.read_text()
 
 
@@ -103,7 +104,7 @@ def test_a_failed_watcher_costs_no_freshness(make_repo, open_repo, defined, faul
     repository = open_repo(root)
     assert defined(repository).keys() == {"old"}
     if fault == "death":
-        repository.barrier.updater.survey.close()
+        repository.barrier.tracker.survey.close()
     else:
         for number in range(min(int(QUEUE_LIMIT.read_text()), 2**20) + 1):
             os.utime(root / "xy"[number % 2])
@@ -138,6 +139,7 @@ def test_a_file_that_never_rests_is_left_out_with_a_note(make_repo, open_repo):
     root = make_repo({"a.py": "", "app.log": ""})
 
     def question(snapshot):
+        snapshot.prefetch(snapshot.paths)
         with (root / "app.log").open("a") as log:
             log.write("more\n")
         return [snapshot.file(path).path for path in snapshot.paths], snapshot.notes
@@ -154,15 +156,16 @@ def test_a_change_too_large_for_a_call_is_answered_in_part(
     root = make_repo({"a.py": function("kept"), "b.py": function("old")})
     provider = open_provider(root)
     assert provider.dispatch("find_symbol", {"name": "old"}).startswith("b.py:1")
-    write_files(root, {"b.py": function("new") + "# STALL"})
+    provider.repository.finish_indexing()
+    write_files(root, {"b.py": function("new") + "# STALL: was old"})
+    assert provider.dispatch("find_symbol", {"name": "kept"}).startswith("a.py:1")
+    eventually(faulty_parser.exists)
     with monkeypatch.context() as patch:
-        patch.setattr(limits, "WAIT_SECONDS", 0.01)
-        provider.dispatch("find_symbol", {"name": "old"})
-        eventually(faulty_parser.exists)
+        patch.setattr(limits, "WAIT_SECONDS", 0.5)
         outdated = provider.dispatch("find_symbol", {"name": "old"})
-        assert "b.py:1" not in outdated
-        assert "Note: Still indexing: 1 file is pending (b.py)" in outdated
-        assert provider.dispatch("find_symbol", {"name": "kept"}).startswith("a.py:1")
+    assert outdated.startswith("Note: Still indexing: 1 file is pending (b.py)")
+    assert "b.py:1" not in outdated
+    write_files(root, {"b.py": function("new")})
     faulty_parser.unlink()
     assert provider.dispatch("find_symbol", {"name": "new"}).startswith("b.py:1")
 
@@ -170,8 +173,10 @@ def test_a_change_too_large_for_a_call_is_answered_in_part(
 def test_a_waiting_call_can_be_cancelled(make_repo, open_repo, faulty_parser):
     cancelled = threading.Event()
     cancelled.set()
+    repository = open_repo(make_repo({"a.py": "# STALL"}))
+    repository.start()
     with pytest.raises(NibError, match="cancelled"):
-        open_repo(make_repo({"a.py": "# STALL"})).read(len, cancelled=cancelled)
+        repository.read(lambda snapshot: snapshot.facts("a.py"), cancelled=cancelled)
 
 
 def test_each_of_many_threads_sees_its_own_writes(make_repo, open_repo):

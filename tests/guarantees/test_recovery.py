@@ -53,7 +53,8 @@ def test_damage_to_any_one_file_is_mended_and_the_selection_kept(make_repo, defi
         with Repository.open(root) as repository:
             assert defined(repository) == SELECTED, (pattern, kind)
             assert repository.read(lambda each: each.file("b.py").symbols[0].name) == "b"
-            assert not repository.barrier.updater.is_in_memory
+            repository.finish_indexing()
+            assert not repository.barrier.tracker.store.is_in_memory
 
 
 def test_damage_to_every_file_at_once_is_mended(make_repo, open_repo, defined):

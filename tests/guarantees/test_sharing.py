@@ -53,9 +53,14 @@ def test_a_nested_work_tree_starts_from_its_sibling_and_sees_only_itself(
     commit_all(root)
     main = open_repo(root)
     assert defined(main).keys() == set("abc")
+    main.finish_indexing()
     git(root, "worktree", "add", "-q", ".claude/worktrees/w")
     nested = write_files(root / ".claude/worktrees/w", {"a.py": "def only_here(): ...\n"})
-    assert build_index(nested).parsed == 1
+    summary = build_index(nested)
+    assert summary.parsed == 1
+    theirs = {path.stat().st_ino for path in main.manifest_path.parent.glob("store-*/*.store")}
+    ours = {path.stat().st_ino for path in summary.manifest_path.parent.glob("store-*/*.store")}
+    assert theirs < ours
     assert defined(open_repo(nested)) == {"only_here": ["a.py"], "b": ["b.py"], "c": ["c.py"]}
     assert defined(main) == {name: [f"{name}.py"] for name in "abc"}
 
@@ -72,7 +77,8 @@ def test_an_index_from_ci_serves_another_checkout_from_a_read_only_folder(
     before = contents(manifest.parent)
     repository = open_repo(make_repo(FILES | {"a.py": "def changed(): ...\n"}), manifest)
     assert defined(repository).keys() == {"changed", "b"}
-    assert repository.barrier.updater.parsed == {"a.py"}
+    repository.finish_indexing()
+    assert repository.builder.writer.parsed == {"a.py"}
     assert contents(manifest.parent) == before
     with pytest.raises(NibError, match="does not exist here"):
         open_repo(manifest=manifest)
@@ -133,7 +139,8 @@ with Repository.open(root) as repository:
         (root / f"{me}.py").write_text(f"def {me}_{turn}(): ...")
         found = repository.read(lambda s: (s.file(f"{me}.py").symbols[0].name, s.notes))
         assert found == (f"{me}_{turn}", ()), found
-    assert repository.barrier.updater.is_in_memory is False
+    repository.finish_indexing()
+    assert repository.barrier.tracker.store.is_in_memory is False
 """
 
 

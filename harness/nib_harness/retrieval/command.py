@@ -87,6 +87,7 @@ def command(
 
 
 def _items(repository: Repository) -> list[Item]:
+    repository.finish_indexing()
     paths = repository.read(lambda snapshot: snapshot.paths)
     return [item for p in paths for item in repository.read(partial(documented_items, path=p))]
 

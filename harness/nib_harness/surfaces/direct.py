@@ -20,7 +20,7 @@ class DirectSurface(Surface):
         self.provider = Provider(Repository.open(root, manifest), tools, options)
         # The index opens on first use. That belongs to the start, and not to the first call.
         try:
-            self.provider.repository.read(lambda snapshot: snapshot.paths)
+            self.provider.repository.finish_indexing()
         except BaseException:
             self.close()
             raise

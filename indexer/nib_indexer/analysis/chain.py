@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.base import limits
 from nib_indexer.model.verdict import Doubt, Grade, Reason, Verdict
-from nib_indexer.workspace.snapshot import current_call
+from nib_indexer.workspace.call import current_call
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use

@@ -23,6 +23,11 @@ class Lru(Generic[V]):
             self._items.move_to_end(key)
             return item[0]
 
+    def clear(self) -> None:
+        with self._lock:
+            self._room += sum(weight for _, weight in self._items.values())
+            self._items.clear()
+
     def put(self, key: Hashable, value: V, weight: int = 1) -> None:
         with self._lock:
             if replaced := self._items.pop(key, None):

@@ -21,3 +21,5 @@ GIT_SECONDS = 15.0
 WAIT_SECONDS = 20.0
 PARTIAL_ANSWER_SECONDS = 23.0
 CALL_SECONDS = 24.0
+# A server's call that needs the whole index waits for it only if about this much work is left.
+SERVER_PATIENCE_SECONDS = 2.0

@@ -91,8 +91,17 @@ class Ledger:
     def empty(cls) -> Ledger:
         return cls.of([{} for _ in range(PAGES)])
 
+    def differences(self, other: Ledger) -> set[str]:
+        """Return the paths whose entries differ, at a cost that only unshared pages add to."""
+        if not self.entries or not other.entries:
+            return {*self.entries, *other.entries}
+        pairs = zip(self.pages, other.pages, strict=True)
+        return {path for a, b in pairs if a is not b for path, _ in a.items() ^ b.items()}
+
     def changed(self, changes: Changes) -> Ledger:
         """Return a ledger with these entries set; None removes one."""
+        if not changes:
+            return self
         entries, pages, flagged = self.entries.copy(), self.pages.copy(), self.flagged.copy()
         added, removed = {}, []
         for path, entry in changes.items():

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _IDLE_SECONDS = 3600
+_LOCK_HOLDER = "write.pid"
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,22 @@ class IndexLocation:
 
         self.folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder / "write.lock")
+
+    def sign_lock(self) -> None:
+        """Say that this process holds the lock, for the sake of those who wait for it."""
+        (self.folder / _LOCK_HOLDER).write_text(str(os.getpid()), encoding="ascii")
+
+    def lock_holder(self) -> str:
+        """Describe the process that took the lock last."""
+        import psutil
+
+        try:
+            process = psutil.Process(int((self.folder / _LOCK_HOLDER).read_bytes()))
+            is_suspended = process.status() == psutil.STATUS_STOPPED
+            name = f"process {process.pid} ({process.name()})"
+        except (OSError, ValueError, psutil.Error):
+            return "another process"
+        return f"{name}, which is suspended: resume it or end it" if is_suspended else name
 
     def cannot_write(self, cause: Exception) -> NibError:
         return NibError(

@@ -1,5 +1,7 @@
 """The questions that are put to the index about files."""
 
+from collections.abc import Sequence
+
 from tantivy import Occur, Query, Searcher
 
 from nib_indexer.store.ledger import Ledger
@@ -34,10 +36,10 @@ def stored_facts(searcher: Searcher, key: int) -> bytes:
     return blob
 
 
-def live_terms(searcher: Searcher, field: str) -> list[str]:
-    """List a field's terms, less those that only deleted documents hold."""
-    counted = searcher.terms_with_prefix(field, "", Query.exists_query(KEY))
-    return sorted(text for text, documents in counted if documents)
+def live_terms(searcher: Searcher, field: str, outdated: Sequence[int]) -> set[str]:
+    """Return a field's terms, less those that only deleted or `outdated` documents hold."""
+    live = Query.exists_query(KEY).and_must_not_match(Query.term_set_query(schema(), KEY, outdated))
+    return {text for text, documents in searcher.terms_with_prefix(field, "", live) if documents}
 
 
 def having(field: str, value: str) -> Query:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from nib_indexer.model.ids import key_of
+from nib_indexer.store.ledger import LedgerEntry
+
 FACTS = "facts"
 WORDS = "words"
 DEFINES = "defines"
@@ -27,12 +30,17 @@ class Record(NamedTuple):
     digest: bytes
     skip: str = ""
     remark: str = ""
+    size: int = 0
     words: bytes = b""
     """The file's `text_terms`, each between two spaces."""
     facts: bytes | None = None
     defines: Sequence[str] = ()
     links: Sequence[str] = ()
-    passages: Sequence[Fields] | None = None
+    passages: Sequence[Fields] = ()
+
+    @property
+    def entry(self) -> LedgerEntry:
+        return LedgerEntry(key_of(self.path), self.stamp, self.digest, self.skip, self.remark)
 
 
 def spaced_words(data: bytes) -> str:

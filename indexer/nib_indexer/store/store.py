@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from tantivy import Document, Index, Query, Searcher
 
-from nib_indexer.model.ids import key_of
 from nib_indexer.ranking.index import passages
 from nib_indexer.store.integrity import (
     META,
@@ -43,162 +45,152 @@ def _failing_with(kind: type[Exception]) -> Iterator[None]:
         raise
 
 
+@dataclass(frozen=True, eq=False)
+class Commit:
+    """What a store held at one moment."""
+
+    index: Index
+    searcher: Searcher
+    ledger: Ledger
+    revisions: dict[int, int]
+    """Of each page of the ledger."""
+    damage: str = ""
+    """Why the files on disk are of no use, if they are not. The rest is then empty."""
+
+    @classmethod
+    def empty(cls, damage: str = "") -> Commit:
+        index = Index(schema())
+        index.config_reader("manual")
+        return cls(index, index.searcher(), Ledger.empty(), {}, damage)
+
+
 class Store:
-    """The last commit that was loaded: a searcher, and the ledger that goes with it.
+    """Safe to use from several threads. Those who write hold the index's lock."""
 
-    Those who write, or call `create`, hold the index's lock. With no folder, it lives in memory.
-    """
-
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.ledger = Ledger.empty()
-        self._index = Index(schema())
-        self._index.config_reader("manual")
-        self.searcher: Searcher = self._index.searcher()
-        self._revisions: dict[int, int] = {}
-        self._marks: dict[str, Mark | None] = {}
+        self.is_in_memory = False
+        self._mutex = threading.RLock()
+        self._commit = Commit.empty()
+        self._marks: dict[str, Mark | None] | None = None
 
     def is_current(self) -> bool:
         """Tell whether the files on disk are still those that were loaded."""
-        if self.folder is None:
-            return True
         marks = self._marks
-        return bool(marks) and all(mark_of(path) == mark for path, mark in marks.items())
+        return marks is not None and all(mark_of(path) == mark for path, mark in marks.items())
 
-    def load(self) -> set[str]:
-        """Move to the last commit and return the paths that differ. Raises `DamagedError`."""
-        if self.is_current():
-            return set()
-        marks = self._verified_marks()
-        with _failing_with(DamagedError):
-            index = Index(schema(), str(self.folder), reuse=True)
-            index.config_reader("manual")
-            searcher = index.searcher()
-            ledger, revisions, changed = self._read_ledger(searcher)
-        self._index, self.searcher, self._marks = index, searcher, marks
-        self.ledger, self._revisions = ledger, revisions
-        return changed
+    def holds(self, commit: Commit) -> bool:
+        """Tell whether a commit is still the last."""
+        return commit is self._commit and self.is_current()
 
-    def create(self, seed: Path | None = None) -> set[str]:
-        """Replace whatever is on disk with an empty store, or with a copy of another."""
-        assert self.folder is not None
-        with _failing_with(WriteError):
+    def load(self) -> Commit:
+        """Return the last commit, whoever made it."""
+        with self._mutex:
+            commit, meta = self._commit, f"{self.folder}/{META}"
+            # A merge can remove a file as it is read, but only after it has replaced the list.
+            while not self.is_current():
+                marks = {} if self.is_in_memory else {meta: mark_of(meta)}
+                try:
+                    commit, self._marks = self._read(marks)
+                except DamagedError as error:
+                    commit, self._marks = Commit.empty(str(error)), marks
+            self._commit = commit
+            return commit
+
+    def create(self, seed: Path | None = None) -> Commit:
+        """Replace whatever is on disk with an empty store, or with what another one holds."""
+        with self._mutex, _failing_with(WriteError):
+            names = [] if seed is None else live_files(seed)
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder.mkdir(parents=True)
             if seed is None:
                 Index(schema(), str(self.folder), reuse=False)
             else:
-                for name in (*live_files(seed), _MANAGED, META):
+                for name in names:
+                    _share_file(seed / name, self.folder / name)
+                for name in (_MANAGED, META):
                     shutil.copyfile(seed / name, self.folder / name)
-        self._marks = {}
-        return self.load()
+            return self.load()
 
-    def remember(self, changes: Changes) -> None:
-        """Change the ledger in memory alone. Only for stamps, whose loss costs a mere read."""
-        self.ledger = self.ledger.changed(changes)
+    def move_to_memory(self) -> None:
+        """Start again from nothing, and leave the disk alone from now on."""
+        with self._mutex:
+            self.is_in_memory, self._commit, self._marks = True, Commit.empty(), {}
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """Write. Whatever is not committed when the block ends is dropped."""
         with _failing_with(WriteError):
-            transaction = Transaction(self, self._index)
+            transaction = Transaction(self)
             try:
                 yield transaction
                 transaction.finish_merges()
             finally:
                 transaction.close()
-            self._share()
+            if not self.is_in_memory:
+                # Tantivy writes these for their owner alone, which would hide an index built in CI.
+                for name in (META, _MANAGED):
+                    (self.folder / name).chmod(self.folder.stat().st_mode & 0o666)
 
-    def advance(self, ledger: Ledger, revisions: dict[int, int]) -> None:
-        """Take note of a commit of our own."""
-        self._index.reload()
-        self.searcher, self.ledger = self._index.searcher(), ledger
-        self._revisions = self._revisions | revisions
+    def load_for_writing(self) -> Commit:
+        with self._mutex:
+            if self.is_in_memory:  # It has no files to show that it changed.
+                self._marks = None
+            if (commit := self.load()).damage:
+                raise WriteError(commit.damage)
+            return commit
 
-    def missing_pages(self) -> set[int]:
-        return set(range(PAGES)) - self._revisions.keys()
-
-    def _share(self) -> None:
-        """Tantivy writes two files for their owner alone, which would hide an index built in CI."""
-        if self.folder is not None:
-            mode = self.folder.stat().st_mode & 0o666
-            for name in (META, _MANAGED):
-                (self.folder / name).chmod(mode)
-
-    def _verified_marks(self) -> dict[str, Mark | None]:
-        assert self.folder is not None
-        meta = f"{self.folder}/{META}"
-        marks = {meta: mark_of(meta)}
-        for name in live_files(self.folder):
-            path = f"{self.folder}/{name}"
-            marks[path] = mark = mark_of(path)
-            if mark is None or mark != self._marks.get(path):
-                verify(path)
-        return marks
-
-    def _read_ledger(self, searcher: Searcher) -> tuple[Ledger, dict[int, int], set[str]]:
-        """Read the pages that have been rewritten since the last load."""
-        found = [hit for _, hit in searcher.search(Query.exists_query(PAGE), 2 * PAGES).hits]
-        numbers = integers(searcher, PAGE, found)
-        revisions = dict(zip(numbers, integers(searcher, REVISION, found), strict=True))
-        if searcher.num_docs and sorted(numbers) != list(range(PAGES)):
-            raise DamagedError("pages of the ledger are missing")
-        pages = {
-            number: unpack_page(searcher.doc(address)[ENTRIES][0])
-            for number, address in zip(numbers, found, strict=True)
-            if revisions[number] != self._revisions.get(number)
-        }
-        if len(pages) == len(found):
-            ledger = Ledger.of([pages.get(number, {}) for number in range(PAGES)])
-            _check_count(searcher, ledger)
-            return ledger, revisions, {*self.ledger.entries, *ledger.entries}
-        changes = {
-            path: page.get(path)
-            for number, page in pages.items()
-            for path, _ in page.items() ^ self.ledger.pages[number].items()
-        }
-        return self.ledger.changed(changes) if changes else self.ledger, revisions, set(changes)
+    def _read(self, marks: dict[str, Mark | None]) -> tuple[Commit, dict[str, Mark | None]]:
+        """Check the segment files that are new to us, then open them."""
+        marks, checked = marks.copy(), self._marks or {}
+        with _failing_with(DamagedError):
+            if self.is_in_memory:
+                index = self._commit.index
+                index.reload()
+            else:
+                for name in live_files(self.folder):
+                    path = f"{self.folder}/{name}"
+                    marks[path] = mark = mark_of(path)
+                    if mark is None or mark != checked.get(path):
+                        verify(path)
+                index = Index(schema(), str(self.folder), reuse=True)
+                index.config_reader("manual")
+            return _read_commit(index, self._commit), marks
 
 
 class Transaction:
-    def __init__(self, store: Store, index: Index) -> None:
+    """Each path is put or corrected at most once between two commits."""
+
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._writer = index.writer(_WRITER_BYTES, num_threads=1)
+        self._base = store.load_for_writing()
+        self._writer = self._base.index.writer(_WRITER_BYTES, num_threads=1)
         self._changes: dict[str, LedgerEntry | None] = {}
 
     def put(self, record: Record) -> None:
-        key = key_of(record.path)
-        self.remove(record.path)
+        self._delete_documents(record.path)
+        self._changes[record.path] = entry = record.entry
         if not record.skip:
-            for fields in (_file_document(key, record), *(record.passages or ())):
+            for fields in (_file_document(entry.key, record), *record.passages):
                 self._writer.add_document(Document.from_dict(fields, schema()))
-        entry = LedgerEntry(key, record.stamp, record.digest, record.skip, record.remark)
-        self._changes[record.path] = entry
 
-    def remove(self, path: str) -> None:
-        """Remove a file. Each path is put or removed at most once between two commits."""
-        if (entry := self._store.ledger.entries.get(path)) and not entry.skip:
-            self._writer.delete_documents_by_query(term(KEY, entry.key))
-            self._writer.delete_documents_by_term(passages.PATH, path)
-        self._changes[path] = None
-
-    def restamp(self, changes: Changes) -> None:
+    def correct(self, changes: Changes) -> None:
+        """Set entries that need no new documents: of files that are gone, skipped or restamped."""
+        for path, entry in changes.items():
+            if entry is None or entry.skip:
+                self._delete_documents(path)
         self._changes.update(changes)
 
-    def commit(self) -> set[str]:
-        """Make the changes so far durable and visible, all at once. Return their paths."""
-        before = self._store.ledger
-        ledger = before.changed(self._changes)
-        touched = {n for n in range(PAGES) if ledger.pages[n] is not before.pages[n]}
-        revisions = {n: secrets.randbits(62) for n in touched | self._store.missing_pages()}
-        for number, revision in revisions.items():
-            fields = {PAGE: number, REVISION: revision, ENTRIES: pack_page(ledger.pages[number])}
-            self._writer.delete_documents_by_query(term(PAGE, number))
-            self._writer.add_document(Document.from_dict(fields, schema()))
+    def commit(self) -> None:
+        """Make the changes so far durable and visible, all at once."""
+        before = self._base.ledger
+        for number, page in enumerate(before.changed(self._changes).pages):
+            if page is not before.pages[number] or number not in self._base.revisions:
+                fields = {PAGE: number, REVISION: secrets.randbits(62), ENTRIES: pack_page(page)}
+                self._writer.delete_documents_by_query(term(PAGE, number))
+                self._writer.add_document(Document.from_dict(fields, schema()))
         self._writer.commit()
-        self._store.advance(ledger, revisions)
-        committed, self._changes = set(self._changes), {}
-        return committed
+        self._base, self._changes = self._store.load_for_writing(), {}
 
     def finish_merges(self) -> None:
         self._writer.wait_merging_threads()
@@ -206,6 +198,19 @@ class Transaction:
     def close(self) -> None:
         """Release tantivy's own lock now, though a traceback may keep this object alive."""
         del self._writer
+
+    def _delete_documents(self, path: str) -> None:
+        if (entry := self._base.ledger.entries.get(path)) and not entry.skip:
+            self._writer.delete_documents_by_query(term(KEY, entry.key))
+            self._writer.delete_documents_by_term(passages.PATH, path)
+
+
+def _share_file(source: Path, target: Path) -> None:
+    """A segment file is never changed once written, so two stores can hold the same one."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)
 
 
 def _file_document(key: int, record: Record) -> Fields:
@@ -219,7 +224,30 @@ def _file_document(key: int, record: Record) -> Fields:
     }
 
 
-def _check_count(searcher: Searcher, ledger: Ledger) -> None:
-    """The list of segments has no checksum, so what it yields is checked against the ledger."""
-    if count(searcher, Query.exists_query(KEY)) != len(ledger.listing.by_key):
-        raise DamagedError("the ledger does not match the documents")
+def _read_commit(index: Index, known: Commit) -> Commit:
+    """Of the ledger, only the pages that have been rewritten since `known` are read."""
+    searcher = index.searcher()
+    found = [hit for _, hit in searcher.search(Query.exists_query(PAGE), 2 * PAGES).hits]
+    numbers = integers(searcher, PAGE, found)
+    revisions = dict(zip(numbers, integers(searcher, REVISION, found), strict=True))
+    if searcher.num_docs and sorted(numbers) != list(range(PAGES)):
+        raise DamagedError("pages of the ledger are missing")
+    pages = {
+        number: unpack_page(searcher.doc(address)[ENTRIES][0])
+        for number, address in zip(numbers, found, strict=True)
+        if revisions[number] != known.revisions.get(number)
+    }
+    if len(pages) == len(found):
+        ledger = Ledger.of([pages.get(number, {}) for number in range(PAGES)])
+        # The list of segments has no checksum, so what it yields is checked against the ledger.
+        if count(searcher, Query.exists_query(KEY)) != len(ledger.listing.by_key):
+            raise DamagedError("the ledger does not match the documents")
+    else:
+        ledger = known.ledger.changed(
+            {
+                path: page.get(path)
+                for number, page in pages.items()
+                for path, _ in page.items() ^ known.ledger.pages[number].items()
+            }
+        )
+    return Commit(index, searcher, ledger, revisions)

@@ -10,12 +10,12 @@ from pathlib import Path
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.home import real_path, refusal
 from nib_indexer.files.rules import Selection
-from nib_indexer.store.ledger import Ledger
 from nib_indexer.store.location import IndexLocation, checked_root
 from nib_indexer.store.manifest import NAME, read_manifest
 from nib_indexer.workspace.confinement import printable
-from nib_indexer.workspace.parsing.jobs import PARSER_FAULT
-from nib_indexer.workspace.update.updater import Progress, Updater
+from nib_indexer.workspace.parsing.pool import shared_pool
+from nib_indexer.workspace.update.tracker import Tracker
+from nib_indexer.workspace.update.writer import Progress, Writer
 
 
 @dataclass(frozen=True)
@@ -48,31 +48,28 @@ def build_index(
     if reason := refusal(root):
         raise NibError(reason)
     location = IndexLocation.find(root) if out is None else _chosen_location(root, real_path(out))
-    with closing(Updater(location, serving=False, progress=progress)) as updater:
-        kept = updater.keeper.manifest.selection
+    with closing(Tracker(location, watch=False)) as tracker:
+        kept = tracker.keeper.manifest.selection
         selection = Selection(_globs(include, kept.include), _globs(exclude, kept.exclude))
         if selection != kept:
-            updater.keeper.amend(selection)
-        updater.update()
-        parsed = updater.parsed
-        # A parser's fault may have been the machine's, so asking for an index tries once more.
-        if faults := _parser_faults(updater.state.ledger) - parsed:
-            updater.update(faults)
-    flagged = [(printable(path), e) for path, e in sorted(updater.state.ledger.flagged.items())]
+            tracker.keeper.amend(selection)
+        writer = Writer(tracker, tracker.refresh, serving=False, progress=progress)
+        try:
+            writer.write()
+        finally:
+            shared_pool().rest()
+        ledger = tracker.store.load().ledger
+    flagged = [(printable(path), entry) for path, entry in sorted(ledger.flagged.items())]
     return Summary(
         root,
         location.manifest_path,
         selection,
-        files=len(updater.state.ledger.listing.by_key),
-        parsed=len(parsed | faults),
+        files=len(ledger.listing.by_key),
+        parsed=len(writer.parsed),
         skipped={path: entry.skip for path, entry in flagged if entry.skip},
         remarks={path: entry.remark for path, entry in flagged if entry.remark},
         seconds=time.monotonic() - started,
     )
-
-
-def _parser_faults(ledger: Ledger) -> frozenset[str]:
-    return frozenset(path for path, e in ledger.flagged.items() if PARSER_FAULT in e.remark)
 
 
 def _chosen_location(root: Path, out: Path) -> IndexLocation:

@@ -2,33 +2,52 @@
 
 from __future__ import annotations
 
+import math
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from nib_indexer.base import limits
+from nib_indexer.base import limits, memory
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.home import refusal
 from nib_indexer.store.location import IndexLocation
-from nib_indexer.workspace.confinement import printable
-from nib_indexer.workspace.snapshot import (
-    Caches,
+from nib_indexer.workspace import notes
+from nib_indexer.workspace.backlog import usual_seconds
+from nib_indexer.workspace.call import (
     CallContext,
     FileChangedError,
-    Snapshot,
+    StillIndexingError,
     current_call,
+    traffic,
 )
+from nib_indexer.workspace.parsing.jobs import Extent
+from nib_indexer.workspace.parsing.pool import shared_pool
+from nib_indexer.workspace.snapshot import Caches, Snapshot
 from nib_indexer.workspace.update.barrier import Barrier
+from nib_indexer.workspace.update.builder import Builder
+from nib_indexer.workspace.update.chore import CLOSED
 from nib_indexer.workspace.update.keeper import ManifestKeeper
 
 if TYPE_CHECKING:
-    from nib_indexer.workspace.update.updater import State
+    from nib_indexer.workspace.update.tracker import State
 
 T = TypeVar("T")
 
 _RERUNS_PER_FILE = 2
-_NAMED_IN_A_NOTE = 3
+_WAITS_PER_CALL = 2
+
+
+@dataclass
+class _Setbacks:
+    """What has made a call start over."""
+
+    changed: list[str] = field(default_factory=list)
+    waits: int = 0
+    is_hasty: bool = False
 
 
 class Repository:
@@ -38,9 +57,12 @@ class Repository:
         self.location = location
         self.root = location.root
         self.manifest_path = location.manifest_path
-        self.barrier = Barrier(location)
         self.refusal = problem or refusal(location.root)
         """Why every question is refused, if it is."""
+        self._mutex = threading.Lock()
+        self._running: tuple[Barrier, Builder] | None = None
+        self._is_closed = False
+        self._patience = limits.WAIT_SECONDS
         self._caches = Caches()
         self._latest: Snapshot | None = None
 
@@ -54,32 +76,53 @@ class Repository:
                 raise
             return cls(IndexLocation.find(Path("/")), str(error))
 
+    @property
+    def barrier(self) -> Barrier:
+        return self._run()[0]
+
+    @property
+    def builder(self) -> Builder:
+        return self._run()[1]
+
+    @property
+    def is_building(self) -> bool:
+        return self._running is not None and self._running[1].is_busy
+
     def start(self) -> None:
-        """Begin to bring the index up to date in the background."""
+        """Begin to build the index, as a server does: no call will wait long for it to finish."""
+        self._patience = limits.SERVER_PATIENCE_SECONDS
         if self.refusal is None:
-            self.barrier.start()
+            self._run()
+
+    def finish_indexing(self) -> None:
+        """Wait, however long it takes, until every write made before this call is stored."""
+        self.builder.finish(math.inf, lambda: None)
 
     def read(
         self, question: Callable[[Snapshot], T], *, cancelled: threading.Event | None = None
     ) -> T:
         """Answer `question` from a snapshot that shows every write made before this call.
 
-        If a file changes while it is being read, the question is put again.
+        It is put again if a file changes while it is being read, or if it needs a finished index.
         """
-        if self.refusal is not None:
-            raise NibError(self.refusal)
-        context = CallContext(cancelled)
+        context, setbacks = CallContext(cancelled), _Setbacks()
         token = current_call.set(context)
-        changed: list[str] = []
         try:
             while True:
-                snapshot = self._snapshot(context, changed)
+                state, snapshot = self._snapshot(context, setbacks)
                 try:
-                    return question(snapshot)
+                    with traffic.call():
+                        return question(snapshot)
                 except FileChangedError as error:
-                    snapshot.checkpoint()
-                    changed.append(error.path)
-                    context.checked.clear()
+                    setbacks.changed.append(error.path)
+                except StillIndexingError:
+                    setbacks.waits += 1
+                    may_wait = setbacks.waits <= _WAITS_PER_CALL and not setbacks.is_hasty
+                    seconds = limits.WAIT_SECONDS - context.elapsed
+                    is_done = may_wait and self._finish(state, seconds, context.check_cancelled)
+                    setbacks.is_hasty = not is_done
+                snapshot.checkpoint()
+                context.checked.clear()
         finally:
             current_call.reset(token)
 
@@ -88,7 +131,16 @@ class Repository:
         ManifestKeeper(self.location).amend(None, **{name: settings})
 
     def close(self) -> None:
-        self.barrier.close()
+        """Finish the index if that is soon done, or else store what has been parsed."""
+        if (running := self._running) is not None:
+            barrier, builder = running
+            if builder.is_busy:
+                with suppress(NibError):
+                    self._finish(barrier.tracker.state, self._patience, lambda: None)
+            builder.close()
+            barrier.close()
+            shared_pool().rest()
+        self._is_closed, self._running = True, None
         self._latest, self._caches = None, Caches()
 
     def __enter__(self) -> Self:
@@ -97,23 +149,40 @@ class Repository:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _snapshot(self, context: CallContext, changed: list[str]) -> Snapshot:
-        deadline = context.started + limits.WAIT_SECONDS
-        state, is_fresh = self.barrier.cross(deadline, context.check_cancelled, changed[-1:])
-        if not is_fresh:
-            return self._partial(state, state.pending.union(changed), "Still indexing")
+    def _run(self) -> tuple[Barrier, Builder]:
+        if problem := CLOSED if self._is_closed else self.refusal:
+            raise NibError(problem)
+        with self._mutex:
+            if self._running is None:
+                memory.share_one_heap()
+                barrier = Barrier(self.location)
+                self._running = barrier, Builder(barrier)
+            return self._running
+
+    def _finish(self, state: State, seconds: float, checkpoint: Callable[[], None]) -> bool:
+        """Wait so long for the index, if little of it is left, and tell whether it was finished."""
+        is_worth_it = usual_seconds(state.backlog.files.values()) <= self._patience
+        return is_worth_it and self.builder.finish(time.monotonic() + seconds, checkpoint)
+
+    def _snapshot(self, context: CallContext, setbacks: _Setbacks) -> tuple[State, Snapshot]:
+        barrier, builder = self._run()
+        deadline, changed = context.started + limits.WAIT_SECONDS, setbacks.changed
+        state, is_fresh = barrier.cross(deadline, context.check_cancelled, changed[-1:])
+        builder.notice_call(state)
+        is_hasty = not is_fresh or (setbacks.is_hasty and not state.is_stored)
+        left_out, said = set(), []
         if restless := {path for path in changed if changed.count(path) >= _RERUNS_PER_FILE}:
-            return self._partial(state, frozenset(restless), "Files keep changing")
+            left_out |= restless
+            said.append(notes.restless(restless))
+        if is_hasty:
+            said.append(notes.still_indexing(state, builder.writer, self.location))
+            if context.elapsed > limits.WAIT_SECONDS:
+                files = state.backlog.files
+                left_out.update(changed, (p for p in files if not files[p].has(Extent.FACTS)))
+        if said:
+            shown = state.without(left_out) if left_out else state
+            return state, Snapshot(self.location, shown, self._caches, tuple(said), is_hasty)
         latest = self._latest
         if latest is None or latest.generation != state.generation:
             latest = self._latest = Snapshot(self.location, state, self._caches)
-        return latest
-
-    def _partial(self, state: State, missing: frozenset[str], cause: str) -> Snapshot:
-        """Leave out what is known to be out of date, and say so."""
-        names = ", ".join(map(printable, sorted(missing)[:_NAMED_IN_A_NOTE]))
-        more = ", ..." if len(missing) > _NAMED_IN_A_NOTE else ""
-        files = "1 file is" if len(missing) == 1 else f"{len(missing):,} files are"
-        extent = f"{files} pending ({names}{more})" if missing else "recent changes are pending"
-        note = f"{cause}: {extent}, so this answer may be incomplete. Ask again shortly."
-        return Snapshot(self.location, state.without(missing), self._caches, (note,))
+        return state, latest

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import threading
-import time
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,13 +21,16 @@ from nib_indexer.store.record import BASENAME, DEFINES, LINKS
 from nib_indexer.store.schema import count, schema
 from nib_indexer.store.vocabulary import Vocabulary
 from nib_indexer.workspace import confinement
+from nib_indexer.workspace.call import FileChangedError, StillIndexingError, current_call
+from nib_indexer.workspace.flags import Flags
+from nib_indexer.workspace.on_demand import OnDemand
 
 if TYPE_CHECKING:
-    from tantivy import Query
+    from tantivy import Query, Searcher
 
-    from nib_indexer.store.ledger import LedgerEntry
+    from nib_indexer.store.ledger import Ledger, LedgerEntry
     from nib_indexer.store.location import IndexLocation
-    from nib_indexer.workspace.update.updater import State
+    from nib_indexer.workspace.update.tracker import State
 
 T = TypeVar("T")
 
@@ -41,36 +40,8 @@ _CACHE_ENTRY_BYTES = 5000
 _MEMOS = 4096
 
 
-class FileChangedError(Exception):
-    """A file is not what the snapshot says it is. The repository absorbs it and reruns the call."""
-
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
-        self.path = path
-
-
-@dataclass
-class CallContext:
-    """What belongs to one call. It is kept apart from the snapshot, which calls share."""
-
-    cancelled: threading.Event | None = None
-    started: float = field(default_factory=time.monotonic)
-    checked: set[str] = field(default_factory=set)
-
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self.started
-
-    def check_cancelled(self) -> None:
-        if self.cancelled is not None and self.cancelled.is_set():
-            raise NibError("The call was cancelled.")
-
-
-current_call: ContextVar[CallContext | None] = ContextVar("current_call", default=None)
-
-
 class Caches:
-    """What stays true from one snapshot to the next. Files are keyed by path and digest."""
+    """What stays true from one snapshot to the next. Files are keyed by their version."""
 
     def __init__(self) -> None:
         self.files: Lru[tuple[SourceFile, int]] = Lru(_CACHED_SOURCE_BYTES)
@@ -79,10 +50,18 @@ class Caches:
 
 
 class Snapshot:
-    """Paths are relative to `root`. Lists of them are sorted, and must not be changed."""
+    """Paths are relative to `root`. Lists of them are sorted, and must not be changed.
+
+    Each answer joins what the store holds to what is learned, on demand, of the pending files.
+    """
 
     def __init__(
-        self, location: IndexLocation, state: State, caches: Caches, notes: tuple[str, ...] = ()
+        self,
+        location: IndexLocation,
+        state: State,
+        caches: Caches,
+        notes: tuple[str, ...] = (),
+        is_hasty: bool = False,
     ) -> None:
         self.root = location.root
         self.folder = location.folder
@@ -90,22 +69,25 @@ class Snapshot:
         """Sentences that every answer from this snapshot must carry."""
         self.generation = state.generation
         self.views = state.views
-        self.searcher = state.searcher
         self.schema = schema()
         self._location = location
         self._state = state
+        self._searcher = state.commit.searcher
         self._ledger = state.ledger
+        self._pending = state.backlog.files
+        self._is_hasty = is_hasty
         self._caches = caches
         self._memos: Lru[tuple[Any]] = Lru(_MEMOS)
+        self._on_demand = OnDemand(state.backlog, is_hasty, on_remark=self._memos.clear)
 
     def __contains__(self, path: str) -> bool:
-        entry = self._ledger.entries.get(path)
+        entry = self._find(path)
         return entry is not None and not entry.skip
 
     @property
     def paths(self) -> list[str]:
         """All indexed text files."""
-        return self._ledger.listing.paths
+        return self._whole_ledger().listing.paths
 
     @cached_property
     def folders(self) -> frozenset[str]:
@@ -113,33 +95,57 @@ class Snapshot:
         named = self._state.folders
         return named - {"", *(each for each in named if not each.isprintable())}
 
-    @cached_property
+    @property
     def skipped(self) -> Mapping[str, str]:
         """The reason for each path of the file set that is not indexed."""
-        flagged = sorted(self._ledger.flagged.items())
-        return {confinement.printable(path): entry.skip for path, entry in flagged if entry.skip}
+        return self._flags("skip")
 
-    @cached_property
+    @property
     def remarks(self) -> Mapping[str, str]:
         """What is amiss with some indexed files, in words that follow the path."""
-        flagged = sorted(self._ledger.flagged.items())
-        return {path: entry.remark for path, entry in flagged if entry.remark}
+        return self._flags("remark")
 
     def paths_under(self, folder: str) -> list[str]:
-        return below(self.paths, "" if folder == "." else folder.rstrip("/"))
+        folder = "" if folder == "." else folder.rstrip("/")
+        stored = below(self._ledger.listing.paths, folder)
+        pending = self._text_files(below(self._state.backlog.paths, folder))
+        return sorted(stored + pending) if pending else stored
+
+    def can_rank(self) -> bool:
+        """Tell whether the store matches the files. The call first waits, if that is soon so."""
+        if self._state.outdated_keys or self._pending:
+            if not self._is_hasty:
+                raise StillIndexingError
+            return False
+        return True
+
+    @property
+    def searcher(self) -> Searcher:
+        """For ranking. If it lacks some files, `notes` says so."""
+        self.can_rank()
+        return self._searcher
 
     def path_of(self, key: int) -> str | None:
         """Return the indexed file that has this key in the store, if there is one."""
         return self._ledger.listing.by_key.get(key)
 
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Say whose facts are about to be read, so that pending files are parsed side by side."""
+        if self._pending:
+            self._on_demand.parse(paths)
+
     def digest(self, path: str) -> str:
         return self._entry(path).digest.hex()
 
+    def version(self, path: str) -> Hashable:
+        """Return what fixes a file's text and facts. A parse that failed may yet succeed."""
+        entry = self._entry(path)
+        return path, entry.digest, entry.remark
+
     def file(self, path: str) -> SourceFile:
         """Return a file's text and facts, having checked in this call that they are current."""
-        key = path, self._entry(path).digest
         checked = context.checked if (context := current_call.get()) else set()
-        cached = self._caches.files.get(key)
+        cached = self._caches.files.get(self.version(path))
         if cached and (path in checked or cached[1] == current_stamp(f"{self.root}/{path}")):
             file = cached[0]
         else:
@@ -149,7 +155,7 @@ class Snapshot:
                 if cached
                 else SourceFile(path, decode(raw, path), self.facts(path), language_of(path))
             )
-            self._caches.files.put(key, (file, stamp), len(raw) + _CACHE_ENTRY_BYTES)
+            self._caches.files.put(self.version(path), (file, stamp), len(raw) + _CACHE_ENTRY_BYTES)
         checked.add(path)
         return file
 
@@ -158,11 +164,13 @@ class Snapshot:
         return decode(self._read(path)[1], path)
 
     def facts(self, path: str) -> Facts:
-        entry = self._entry(path)
-        if (facts := self._caches.facts.get((path, entry.digest))) is None:
-            blob = queries.stored_facts(self.searcher, entry.key)
+        if (facts := self._caches.facts.get(self.version(path))) is None:
+            if path in self._pending:
+                blob = self._on_demand.parsed(path).facts or Facts.empty(path).pack()
+            else:
+                blob = queries.stored_facts(self._searcher, self._entry(path).key)
             facts = Facts.unpack(path, blob)
-            self._caches.facts.put((path, entry.digest), facts, len(blob) + _CACHE_ENTRY_BYTES)
+            self._caches.facts.put(self.version(path), facts, len(blob) + _CACHE_ENTRY_BYTES)
         return facts
 
     def definitions(self, name: str) -> list[Symbol]:
@@ -171,30 +179,43 @@ class Snapshot:
         return [symbol for path in paths for symbol in self.facts(path).symbols_named(name)]
 
     def defined_names(self) -> list[str]:
-        return self.cached(DEFINES, lambda: queries.live_terms(self.searcher, DEFINES))
+        def gather() -> list[str]:
+            pending = (record.defines for record in self._on_demand.records())
+            return sorted(self._stored_names().union(*pending))
+
+        return self.cached(DEFINES, gather)
+
+    def names_to_suggest(self) -> list[str]:
+        """Return `defined_names`, or in a long build those so far: a hint is not worth a wait."""
+        if self._state.backlog.is_small:
+            return self.defined_names()
+        return self.cached("stored names", lambda: sorted(self._stored_names()))
 
     def files_defining(self, name: str) -> list[str]:
-        return self._files(queries.having(DEFINES, name))
+        pending = self._on_demand.whose(lambda record: name in record.defines, name)
+        return self._files(queries.having(DEFINES, name), pending)
 
     def files_with_key(self, key: str) -> list[str]:
         """Return the files whose facts have this link key."""
-        return self._files(queries.having(LINKS, key))
+        pending = self._on_demand.whose(lambda record: key in record.links, key.partition(":")[2])
+        return self._files(queries.having(LINKS, key), pending)
 
     def files_named(self, basename: str) -> list[str]:
-        return self._files(queries.having(BASENAME, basename))
+        pending = self._text_files(self._state.backlog.by_basename.get(basename, []))
+        return self._files(queries.having(BASENAME, basename), pending)
 
     def files_with_word(self, word: str) -> list[str]:
         """Return at least the files that hold `word` as a whole word, in this very case."""
-        return self._files(queries.with_word(word))
+        return self._files(queries.with_word(word), self._on_demand.with_words(word))
 
     def count_files_with_word(self, word: str) -> int:
-        """Return the length of `files_with_word(word)`, for less than the list would cost."""
+        """For ranking: the length of `files_with_word(word)`, for less than the list would cost."""
         return count(self.searcher, queries.with_word(word))
 
     def files_containing(self, literal: str) -> list[str]:
         """Return at least the files that hold `literal`."""
-        vocabulary = self._caches.vocabulary
-        return self._files(queries.containing(self.searcher, self._ledger, vocabulary, literal))
+        query = queries.containing(self._searcher, self._ledger, self._caches.vocabulary, literal)
+        return self._files(query, self._on_demand.containing(literal))
 
     def relative(self, typed: str) -> str:
         """Normalise a path that a user gave; "" is the root. Raises if it leads outside."""
@@ -212,8 +233,9 @@ class Snapshot:
         except NibError as error:
             return str(error)
         shown = path if path in self._ledger.flagged else inside
+        ledger = self._ledger.changed(self._on_demand.entries(self._pending.keys() & {shown}))
         rules = self._location.rules(self._state.selection)
-        return confinement.why_absent(self.root, rules, self._ledger, shown)
+        return confinement.why_absent(self.root, rules, ledger, shown)
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return `make()`, remembered for as long as the repository stays as it is."""
@@ -239,8 +261,12 @@ class Snapshot:
                 f"Gave up after {limits.CALL_SECONDS:.0f} s. Narrow the question, or ask again."
             )
 
+    def _find(self, path: str) -> LedgerEntry | None:
+        file = self._pending.get(path)
+        return self._ledger.entries.get(path) if file is None else file.entry
+
     def _entry(self, path: str) -> LedgerEntry:
-        entry = self._ledger.entries.get(path)
+        entry = self._find(path)
         if entry is None or entry.skip:
             raise NibError(self.why_absent(path))
         return entry
@@ -255,7 +281,25 @@ class Snapshot:
             raise FileChangedError(path)
         return content.stamp, content.raw
 
-    def _files(self, query: Query) -> list[str]:
-        # A partial snapshot's ledger lacks the files whose documents are out of date.
-        keys = queries.keys_matching(self.searcher, query)
-        return sorted(filter(None, map(self._ledger.listing.by_key.get, keys)))
+    def _files(self, query: Query, pending: list[str]) -> list[str]:
+        # The ledger lacks the files whose documents are out of date.
+        keys = queries.keys_matching(self._searcher, query)
+        return sorted([*filter(None, map(self._ledger.listing.by_key.get, keys)), *pending])
+
+    def _text_files(self, pending: list[str]) -> list[str]:
+        return [path for path, entry in self._on_demand.entries(pending).items() if not entry.skip]
+
+    def _whole_ledger(self) -> Ledger:
+        if not self._pending:
+            return self._ledger
+        entries = self._on_demand.entries
+        return self.cached("ledger", lambda: self._ledger.changed(entries(self._pending)))
+
+    def _stored_names(self) -> set[str]:
+        return queries.live_terms(self._searcher, DEFINES, self._state.outdated_keys)
+
+    def _flags(self, field: str) -> Flags:
+        def flagged() -> Mapping[str, LedgerEntry]:
+            return self._ledger.flagged | self._on_demand.flagged()
+
+        return Flags(field, self._find, flagged)

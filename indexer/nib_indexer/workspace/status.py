@@ -10,7 +10,6 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.files.home import index_folders
 from nib_indexer.files.survey import Survey
 from nib_indexer.languages import language_of
-from nib_indexer.store.integrity import DamagedError
 from nib_indexer.store.ledger import Ledger
 from nib_indexer.store.location import IndexLocation
 from nib_indexer.store.manifest import NAME, Manifest, read_manifest
@@ -44,7 +43,7 @@ def status(repository: Repository) -> dict[str, Any]:
         pending = _count_pending(repository, manifest, ledger)
     except NibError as error:
         state, problem = "refused", str(error)
-    if state != "refused" and repository.barrier.is_busy:
+    if state != "refused" and repository.is_building:
         state = "building"
     elif state == "ready" and pending:
         state = "stale"
@@ -95,13 +94,10 @@ def cached_indexes() -> list[CachedIndex]:
 
 
 def _stored(location: IndexLocation) -> tuple[str, Ledger]:
-    store = Store(location.folder / store_name())
-    # A merge in another process can remove a file between the listing and the reading.
-    for _ in range(2):
-        with suppress(DamagedError):
-            store.load()
-            return "ready", store.ledger
-    return "unusable" if any(location.folder.glob("store-*")) else "absent", store.ledger
+    commit = Store(location.folder / store_name()).load()
+    if not commit.damage:
+        return "ready", commit.ledger
+    return "unusable" if any(location.folder.glob("store-*")) else "absent", commit.ledger
 
 
 def _count_pending(repository: Repository, manifest: Manifest, ledger: Ledger) -> int:
@@ -110,7 +106,8 @@ def _count_pending(repository: Repository, manifest: Manifest, ledger: Ledger) -
     location = repository.location
     survey = Survey(location.root, location.rules(manifest.selection), watch=False)
     suspects = survey.refresh() | ledger.entries.keys()
-    return len(make_plan(location.root, suspects, survey.files, ledger).outdated)
+    to_parse, corrections = make_plan(location.root, suspects, survey.files, ledger)
+    return len(to_parse) + sum(entry is None or not entry.digest for entry in corrections.values())
 
 
 def _size_of(folder: Path) -> int:

@@ -79,7 +79,7 @@ def near_names(snapshot: Snapshot, written: str, among: Iterable[Symbol] | None 
     elif namesakes := best_first(snapshot.definitions(last)):
         names = list(dict.fromkeys(symbol.qualified for symbol in namesakes))
     else:
-        names = list(snapshot.defined_names())
+        names = list(snapshot.names_to_suggest())
     wanted = written[:200]
     alike = process.extract(
         wanted, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=70, limit=_NEAR_NAMES

@@ -24,6 +24,8 @@ _KINDS = TYPE_KINDS | {"function", "macro", "constant"}
 
 
 def most_used(analysis: Analysis, folder: str) -> list[Symbol]:
+    if not analysis.snapshot.can_rank():
+        return []
     return analysis.snapshot.cached(("most used", folder), lambda: _rank(analysis, folder))
 
 

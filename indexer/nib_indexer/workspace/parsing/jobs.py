@@ -51,7 +51,7 @@ def make_record(job: Job) -> Record:
         return Record(path, stamp, digest, Skip.BINARY)
     words = f" {' '.join(text_terms(data))} ".encode()
     facts, unparsed = _facts_of(job, data)
-    record = Record(path, stamp, digest, "", unparsed or doubt, words)
+    record = Record(path, stamp, digest, "", unparsed or doubt, len(data), words)
     if facts is None:
         return record
     defines, links = list(facts.defined_names()), list(facts.link_keys())

@@ -92,9 +92,9 @@ class Pool:
         return [worker for worker, taken in self._workers.items() if taken is order]
 
     def _hire(self, order: _Order) -> None:
-        wanted = min(-(-len(order.jobs) // _JOBS_PER_WORKER), _cores(), _MAX_WORKERS)
+        wanted = min(-(-len(order.jobs) // _JOBS_PER_WORKER), most_workers())
         if order.is_urgent and order.jobs and all(map(self._is_stuck, self._workers)):
-            wanted = min(len(self._workers), _cores()) + 1
+            wanted = min(len(self._workers), most_workers()) + 1
         try:
             while len(self._workers) < wanted:
                 self._tether = self._tether or Tether()
@@ -177,7 +177,6 @@ if sys.platform != "win32":  # A forked child has none of the threads that drive
 
 
 @cache
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def most_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, _MAX_WORKERS)

@@ -1,5 +1,6 @@
 """Keeping the manifest true, while users and other processes change or delete it."""
 
+import threading
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -21,6 +22,7 @@ class ManifestKeeper:
 
     def __init__(self, location: IndexLocation) -> None:
         self._location = location
+        self._mutex = threading.RLock()
         self._watched = [str(path) for path in (location.manifest_path, location.borrowed) if path]
         self._marks: list[Mark | None] = []
         self._on_disk: Manifest | None = None
@@ -36,24 +38,24 @@ class ManifestKeeper:
 
     def reload(self) -> bool:
         """Read the file again if it has changed, and tell whether a manifest was found."""
-        if self.is_current():
-            return False
-        path = self._location.manifest_path
-        self._marks = list(map(mark_of, self._watched))
-        copies = read_one(path), read_one(spare_of(path))
-        self._on_disk = copies[0] if copies[0] == copies[1] else None
-        found = self._location.read()
-        self.manifest = found or self.manifest
-        return found is not None
+        with self._mutex:
+            if self.is_current():
+                return False
+            path = self._location.manifest_path
+            self._marks = list(map(mark_of, self._watched))
+            copies = read_one(path), read_one(spare_of(path))
+            self._on_disk = copies[0] if copies[0] == copies[1] else None
+            found = self._location.read()
+            self.manifest = found or self.manifest
+            return found is not None
 
     def is_outdated(self) -> bool:
         return self._on_disk != self._wanted("ready")
 
     def save(self, status: Status) -> None:
         """Write the manifest if it needs it. The caller holds the index's lock."""
-        self.manifest = self._wanted(status)
-        if self.manifest != self._on_disk:
-            write_manifest(self._location.manifest_path, self.manifest)
+        if (wanted := self._wanted(status)) != self._on_disk:
+            write_manifest(self._location.manifest_path, wanted)
             self.reload()
 
     def amend(self, selection: Selection | None = None, **views: dict[str, Any]) -> None:
@@ -78,10 +80,12 @@ class ManifestKeeper:
         )
 
     def _head_commit(self) -> str | None:
-        if self._head is None or self._head.tripped():
-            self._head, self._commit = Sentinel(), None
-            if (top := git.work_tree_around(self._location.root)) and (git_dir := git.git_dir(top)):
-                for name in ("HEAD", "logs/HEAD"):
-                    self._head.add(git_dir / name)
-                self._commit = git.head_commit(top)
-        return self._commit
+        with self._mutex:
+            if self._head is None or self._head.tripped():
+                self._head, self._commit = Sentinel(), None
+                top = git.work_tree_around(self._location.root)
+                if top and (git_dir := git.git_dir(top)):
+                    for name in ("HEAD", "logs/HEAD"):
+                        self._head.add(git_dir / name)
+                    self._commit = git.head_commit(top)
+            return self._commit
