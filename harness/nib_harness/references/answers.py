@@ -10,18 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.references.cases import Line, SymbolRow
 from nib_indexer import NibError
+from nib_providers.core.result import Result
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot, SourceFile, Symbol
     from nib_providers import Provider
 
 _PAGE = 1000
-_HIT = re.compile(
-    r"(?!Note: )(?P<path>\S.*?):(?P<line>\d+)(?:-\d+)? (?P<kind>[a-z_]+)"
-    r"(?: (?!\[guess\]|\| ).+?)??(?P<guess> \[guess\])?(?: \| (?P<text>.*))?"
-)
 _AMBIGUOUS = "is ambiguous. Call again"
-_MORE = "; pass offset="
 
 
 class Listing(NamedTuple):
@@ -37,14 +33,13 @@ def ask_references(provider: Provider, row: SymbolRow) -> Listing:
     if _AMBIGUOUS in replies[0]:
         addresses = [f"{row.path}:{each.start_line}-{each.end_line}" for each in definitions]
         replies = [page for address in addresses for page in _pages(provider, address)]
-    lines = (line for reply in replies for line in reply.split("\n"))
     listing = Listing(set(), {})
-    for hit in filter(None, map(_HIT.fullmatch, lines)):
-        line = Line(hit["path"], int(hit["line"]))
-        if not hit["guess"]:
+    for hit in Result.read("\n".join(replies)).hits:
+        line = Line(hit.path, hit.start)
+        if not hit.guess:
             listing.plain.add(line)
-        elif hit["kind"] != "text":
-            listing.guesses[line] = hit["text"] or ""
+        elif hit.kind != "text":
+            listing.guesses[line] = hit.text
     for line in listing.plain:
         listing.guesses.pop(line, None)
     return listing
@@ -81,5 +76,5 @@ def _pages(provider: Provider, address: str) -> Iterator[str]:
             "references", {"symbol": address, "limit": _PAGE, "offset": offset}
         )
         yield page
-        if not any(line.startswith("Note: ") and _MORE in line for line in page.split("\n")):
+        if Result.read(page).next_offset is None:
             return

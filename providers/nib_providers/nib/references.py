@@ -71,7 +71,7 @@ def _uses(
     elif not usage.steps:
         _note_none(reply, symbols[0], within)
     uses = [step for step in usage.steps if step.kind != "import"]
-    if not any(step.is_proven for step in uses):
+    if unseen.may_look_dead(symbols[0], uses):
         unseen.note_exposures(reply, analysis, symbols)
     if not uses:
         unseen.note_taken_for_external(reply, usage)

@@ -78,12 +78,7 @@ def related(
         )
     elif len(steps) < len(found):
         reply.footnote(f"{len(steps) or 'none'} of {len(found)} under that path.")
-    if found and relation == "subclasses" and depth == 1:
-        reply.footnote(f"these are the direct ones; depth={MAX_DEPTH} gives the whole hierarchy.")
-    if relation in ("callers", "tests") and not isinstance(nodes[0], str):
-        caveats.note_unparsed_users(reply, call.snapshot, nodes[0])
-    for omitted in omissions(analysis, relation, nodes):
-        reply.footnote(omitted)
+    _qualify(reply, analysis, relation, nodes, found, depth)
     caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
     reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
     return reply.result()
@@ -123,6 +118,32 @@ def _reach(
         steps += best_of_each(external, lambda step: step.callee)
         steps.sort(key=lambda step: not step.is_proven)
     return steps
+
+
+def _qualify(
+    reply: Reply,
+    analysis: Analysis,
+    relation: Relation,
+    nodes: list[Node],
+    found: list[Step],
+    depth: int,
+) -> None:
+    """Note what a list of this relation leaves out."""
+    symbols = symbols_among(nodes)
+    if found and relation == "subclasses" and depth == 1:
+        reply.footnote(f"these are the direct ones; depth={MAX_DEPTH} gives the whole hierarchy.")
+    is_one_symbol = len({each.qualified for each in symbols}) == 1
+    if (
+        found
+        and relation == "callers"
+        and is_one_symbol
+        and unseen.may_look_dead(symbols[0], found)
+    ):
+        unseen.note_exposures(reply, analysis, symbols)
+    if relation in ("callers", "tests"):
+        caveats.note_unparsed_users(reply, analysis.snapshot, symbols[0])
+    for omitted in omissions(analysis, relation, nodes):
+        reply.footnote(omitted)
 
 
 def _tests(

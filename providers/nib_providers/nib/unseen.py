@@ -28,6 +28,12 @@ def mentions(analysis: Analysis, symbols: list[Symbol], covers: Covers) -> list[
     return list(islice(analysis.accounts.mentions(symbols, covers), _MENTIONS))
 
 
+def may_look_dead(symbol: Symbol, uses: list[Step]) -> bool:
+    """Whether nothing is proven to use a symbol, its tests apart."""
+    is_test = is_test_path(symbol.path)
+    return not any(step.is_proven and (is_test or not is_test_path(step.path)) for step in uses)
+
+
 def note_exposures(
     reply: Reply, analysis: Analysis, symbols: list[Symbol], ways: Collection[Way] = _ALL_WAYS
 ) -> None:

@@ -154,6 +154,13 @@ def test_what_a_framework_may_call_says_so(frameworks):
     assert "may" not in frameworks("references", symbol="Plain.dead").text
 
 
+def test_a_handler_that_only_tests_call_says_so_too(ask_about):
+    test = "from a import home\ndef test_home(): home()\n"
+    ask = ask_about({"a.py": "@route\ndef home(): ...\n", "tests/test_a.py": test})
+    assert "marked with route" in ask("references", symbol="home").notes
+    assert "marked with route" in ask("related", symbol="home", relation="callers").notes
+
+
 def test_an_empty_relation_says_what_it_may_have_missed(frameworks):
     def related(symbol, relation):
         return frameworks("related", symbol=symbol, relation=relation)
