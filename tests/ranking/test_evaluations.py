@@ -64,9 +64,17 @@ def test_twins_score_alike_and_no_history_is_said(make_repo, tmp_path):
     twin = 'def weigh():\n    """Put the parcel on the scales."""\n'
     root = make_repo({"a/x.py": twin, "z/x.py": twin, "tax.go": "// Vat is due.\nfunc Vat() {}\n"})
     output, metrics = retrieve(root, tmp_path / "run")
-    halves = {"name_mrr": 1 / 1.5, "doc_phrase_mrr": 1 / 1.5}
+    halves = {
+        f"{query}_{name}": value
+        for query in ("name", "doc_phrase")
+        for name, value in {"mrr": 1 / 1.5, "recall@1": 0, "recall@5": 1, "recall@10": 1}.items()
+    }
     assert metrics["a/x.py::weigh"] == metrics["z/x.py::weigh"] == halves
-    assert metrics["tax.go::Vat"] == {"name_mrr": 1, "unique_name_mrr": 1}
+    assert metrics["tax.go::Vat"] == {
+        f"{query}_{name}": 1
+        for query in ("name", "unique_name")
+        for name in ("mrr", "recall@1", "recall@5", "recall@10")
+    }
     assert "Co-change was not measured" in output
 
 
@@ -74,6 +82,8 @@ def test_co_change_recall_comes_from_history(make_repo, tmp_path):
     root = make_repo({"cart.py": "import money\n", "money.py": "RATE = 1\n"})
     linked = commit_all(root)
     unrelated = commit_all(write_files(root, {"left.py": "", "right é.py": ""}))
-    commit_all(write_files(root, {"alone.py": ""}))
+    commit_all(write_files(root, {f"far/{number}.py": "" for number in range(17)}))
     _, metrics = retrieve(root, tmp_path / "run")
-    assert metrics == {linked: {"co_change_recall": 1}, unrelated: {"co_change_recall": 0}}
+    floors = {"random_floor": 10 / 20, "same_folder_floor": 1}
+    assert metrics[linked] == {"co_change_recall": 1, **floors}
+    assert metrics[unrelated] == {"co_change_recall": 0, **floors}

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
-from itertools import islice
+from collections import Counter
+from itertools import islice, permutations
+from posixpath import dirname
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.retrieval.known_items import CUTOFF
@@ -27,12 +30,27 @@ class Commit(NamedTuple):
     def measure(self, snapshot: Snapshot, policy: Policy) -> Scores:
         """Start from each file in turn, so that none is favoured by its place in the list."""
         recalls = [self._recall_from(snapshot, seed, policy) for seed in self.paths]
-        return {"co_change_recall": sum(recalls) / len(recalls)}
+        return {"co_change_recall": fmean(recalls), **self._floors(snapshot)}
+
+    def _floors(self, snapshot: Snapshot) -> Scores:
+        """The recall to expect of code files drawn at random, or from the seed's folder first."""
+        folders = Counter(dirname(path) for path in snapshot.paths if is_code(path))
+        others = folders.total() - 1
+        by_folder = []
+        for seed, path in permutations(self.paths, 2):
+            beside = folders[dirname(seed)] - 1
+            near, far = _chance(CUTOFF, beside), _chance(CUTOFF - beside, others - beside)
+            by_folder.append(near if dirname(path) == dirname(seed) else far)
+        return {"random_floor": _chance(CUTOFF, others), "same_folder_floor": fmean(by_folder)}
 
     def _recall_from(self, snapshot: Snapshot, seed: str, policy: Policy) -> float:
         ranked = rank(snapshot, seed, CUTOFF + 1, policy).files
         found = set(islice((path for path in ranked if path != seed), CUTOFF))
         return len(found.intersection(self.paths)) / (len(self.paths) - 1)
+
+
+def _chance(draws: int, among: int) -> float:
+    return min(max(draws, 0) / max(among, 1), 1.0)
 
 
 def recent_commits(snapshot: Snapshot, count: int) -> list[Commit]:

@@ -17,7 +17,7 @@ from nib_harness.options import listed
 from nib_harness.report.terminal import show
 from nib_harness.results import Metric, Plan, Row, out_option, save_run
 from nib_harness.retrieval.co_change import Commit, recent_commits
-from nib_harness.retrieval.known_items import CUTOFF, Item, documented_items
+from nib_harness.retrieval.known_items import CUTOFF, RECALL_CUTS, Item, documented_items
 from nib_indexer.base.errors import NibError
 from nib_indexer.ranking import Policy
 from nib_indexer.workspace.build import build_index
@@ -25,12 +25,18 @@ from nib_indexer.workspace.repository import Repository
 
 T = TypeVar("T")
 
-_KNOWN_ITEM = f"known item, MRR at {CUTOFF}"
+_QUERIES = ("doc_phrase", "unique_name", "name")
 METRICS = [
-    Metric(name="doc_phrase_mrr", family=_KNOWN_ITEM),
-    Metric(name="unique_name_mrr", family=_KNOWN_ITEM),
-    Metric(name="name_mrr", family=_KNOWN_ITEM),
-    Metric(name="co_change_recall", family=f"co-change, recall at {CUTOFF}"),
+    *(Metric(name=f"{query}_mrr", family=f"known item, MRR at {CUTOFF}") for query in _QUERIES),
+    *(
+        Metric(name=f"{query}_recall@{k}", kind="rate", family="known item, recall")
+        for query in _QUERIES
+        for k in RECALL_CUTS
+    ),
+    *(
+        Metric(name=name, family=f"co-change, recall at {CUTOFF}")
+        for name in ("co_change_recall", "same_folder_floor", "random_floor")
+    ),
 ]
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nib_indexer.workspace.snapshot import Snapshot
 
 CUTOFF = 10
+RECALL_CUTS = (1, 5, CUTOFF)
 PHRASE_WORDS = range(4, 13)
 
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
@@ -35,11 +36,11 @@ class Item(NamedTuple):
 
     def measure(self, snapshot: Snapshot, policy: Policy) -> Scores:
         by_name = self._found_by(snapshot, self.name, policy)
-        scores: Scores = {"name_mrr": by_name}
+        scores = _scores("name", by_name)
         if len(snapshot.files_defining(self.name)) == 1 == len(snapshot.definitions(self.name)):
-            scores["unique_name_mrr"] = by_name
+            scores |= _scores("unique_name", by_name)
         if self.phrase:
-            scores["doc_phrase_mrr"] = self._found_by(snapshot, self.phrase, policy)
+            scores |= _scores("doc_phrase", self._found_by(snapshot, self.phrase, policy))
         return scores
 
     def _found_by(self, snapshot: Snapshot, query: str, policy: Policy) -> float:
@@ -64,6 +65,11 @@ def reciprocal_rank(scores: Mapping[Address, float], wanted: Address) -> float:
     tied = sum(score == scores[wanted] for score in scores.values())
     position = above + (tied + 1) / 2
     return 1 / position if position <= CUTOFF else 0.0
+
+
+def _scores(query: str, reciprocal: float) -> Scores:
+    recalls = {f"{query}_recall@{k}": float(reciprocal >= 1 / k) for k in RECALL_CUTS}
+    return {f"{query}_mrr": reciprocal, **recalls}
 
 
 def _items(snapshot: Snapshot, path: str) -> Iterator[Item]:
