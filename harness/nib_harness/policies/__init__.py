@@ -41,8 +41,9 @@ class AgentLocalizer:
         replay = trace.replay and Replay(trace.replay, name, trace, keep_going=options.keep_going)
         model = replay or self._live_model()
         recorder = Recorder(trace.recording, Header(policy=name, model=model.name))
+        limit = options.max_tokens if "max_tokens" in options.model_fields_set else None
         episode = Episode(
-            self._surface, self._repository, model, recorder, trace, options.temperature
+            self._surface, self._repository, model, recorder, trace, options.temperature, limit
         )
         prediction = self._policy.run(episode, case.issue, options)
         if replay:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nib_harness.localize.localizer import Location, Prediction, Region
+from nib_harness.localize.naming import location_of, symbols_by_line
 from nib_harness.scoring.ranked import distinct
 from nib_providers.agentless.files import find_file
 
 if TYPE_CHECKING:
-    from nib_indexer.model.facts import Symbol
-    from nib_indexer.model.source import SourceFile
     from nib_indexer.workspace.snapshot import Snapshot
 
 LOCATION_FORMAT = """\
@@ -28,9 +26,6 @@ pkg/second.py
 class: Reader
 function: open_stream
 ```"""
-
-_FUNCTIONS = ("function", "method")
-_LINES = re.compile(r"(\d{1,9})(?:\s*-\s*(\d{1,9}))?")
 
 
 def fenced_lines(text: str) -> list[str]:
@@ -63,28 +58,11 @@ def locations_named(snapshot: Snapshot, groups: Mapping[str, Sequence[str]]) -> 
     paths = ((find_file(snapshot, name), lines) for name, lines in groups.items())
     files = ((snapshot.file(path), lines) for path, lines in paths if path)
     return distinct(
-        location_of(file, symbol) for file, lines in files for symbol in _symbols_named(file, lines)
+        location_of(file, symbol)
+        for file, lines in files
+        for symbols in symbols_by_line(file, lines)
+        for symbol in symbols
     )
-
-
-def location_of(file: SourceFile, symbol: Symbol) -> Location:
-    """Split a qualified name after the classes that it starts with."""
-    chain = [symbol]
-    while chain[0].parent >= 0:
-        chain.insert(0, file.symbols[chain[0].parent])
-    names = [each.name for each in chain]
-    split = next((at for at, each in enumerate(chain) if each.kind in _FUNCTIONS), len(chain))
-    return Location(file.path, ".".join(names[:split]), ".".join(names[split:]))
-
-
-def functions_at(file: SourceFile, first: int, last: int) -> list[Symbol]:
-    """The innermost function of each line in a range."""
-    functions = [symbol for symbol in file.symbols if symbol.kind in _FUNCTIONS]
-    innermost: dict[int, Symbol] = {}
-    for symbol in functions:  # An inner function comes after its outer one, and overwrites it.
-        covered = range(max(first, symbol.start_line), min(last, symbol.end_line) + 1)
-        innermost.update(dict.fromkeys(covered, symbol))
-    return distinct(innermost[line] for line in sorted(innermost))
 
 
 def completed(snapshot: Snapshot, prediction: Prediction) -> Prediction:
@@ -103,26 +81,3 @@ def completed(snapshot: Snapshot, prediction: Prediction) -> Prediction:
     ]
     files = distinct(map(true_path, prediction.files))
     return replace(prediction, files=files, locations=locations, regions=regions)
-
-
-def _symbols_named(file: SourceFile, lines: Sequence[str]) -> Iterator[Symbol]:
-    definitions = [each for each in file.symbols if each.kind in ("class", *_FUNCTIONS)]
-    last_class = ""
-    for line in lines:
-        label, _, value = line.partition(":")
-        if label in ("line", "lines"):
-            for first, last in _LINES.findall(value):
-                yield from functions_at(file, int(first), int(last or first))
-        elif label != "variable":
-            name = re.split(r"[\s(]", value.strip(), maxsplit=1)[0]
-            yield from _definition(definitions, name, last_class)
-            last_class = name if label == "class" and "." not in name else last_class
-
-
-def _definition(definitions: Sequence[Symbol], name: str, last_class: str) -> list[Symbol]:
-    """A top-level symbol; else a member of the last class; else the only one of that name."""
-    by_qualified = {each.qualified: each for each in definitions}
-    if found := by_qualified.get(name) or by_qualified.get(f"{last_class}.{name}"):
-        return [found]
-    namesakes = [each for each in by_qualified.values() if each.name == name]
-    return namesakes if len(namesakes) == 1 and not last_class else []

@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 
 from nib_assistant.cited import INSUFFICIENT, ask
 from nib_harness.localize.localizer import Prediction, Region
-from nib_harness.policies.answers import functions_at, location_of
+from nib_harness.localize.naming import functions_at, location_of
 from nib_harness.policies.episode import Episode
 from nib_harness.policies.policy import Options, Policy
 from nib_harness.scoring.ranked import distinct

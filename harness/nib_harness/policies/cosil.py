@@ -113,13 +113,16 @@ def _rank_files(episode: Episode, issue: str, tree: str, known: Collection[str])
 def _reflect(
     episode: Episode, issue: str, tree: str, ranking: Sequence[str], known: Collection[str]
 ) -> list[str]:
-    """The new ranking replaces the first even if it is empty, as it does upstream."""
+    """The new ranking replaces the first, unless no path can be read from it."""
     imports = "\n".join(
         f"file: {path}\n  imports: {_read_list(episode, 'get_imports_of_file', file_name=path)}"
         for path in ranking
     )
     prompt = _REFLECT.format(issue=issue, tree=tree, ranking=imports, format=_PATHS_FORMAT)
-    return _known_paths(episode.ask(prompt), known)
+    reflected = _known_paths(episode.ask(prompt), known)
+    if ranking and not reflected:
+        episode.trace.flag("reflection_unread")
+    return reflected or list(ranking)
 
 
 def _paths(answer: str) -> list[str]:

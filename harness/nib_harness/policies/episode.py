@@ -12,6 +12,7 @@ from typing import Any
 from nib_assistant.models.chat import Answer, Json, Model, Request
 from nib_harness.policies.recording import Exchange, Observation, Prompt, Recorder, Replay, Timeout
 from nib_harness.results import Trace
+from nib_harness.results.flags import CUT_FOR_LENGTH
 from nib_harness.surfaces import Reply, Surface
 from nib_indexer.base.errors import NibError
 from nib_indexer.workspace.repository import Repository
@@ -27,6 +28,8 @@ class Episode:
     trace: Trace
     temperature: float | None = None
     """Replaces the policy's own, if set."""
+    max_tokens: int | None = None
+    """For the requests on which the policy sets no limit."""
     _last_messages: Sequence[Json] = field(default=(), init=False)
 
     def schemas(self, *names: str) -> list[Json]:
@@ -73,12 +76,15 @@ class Episode:
             answer = self.model.answer(prompt)
         else:
             try:
-                answer = self.model.complete(request)
+                limit = request.max_tokens or self.max_tokens
+                answer = self.model.complete(replace(request, max_tokens=limit))
             except NibError:
                 seconds = round(time.monotonic() - started, 4)
                 self.trace.event("model", seconds=seconds, outcome="error")
                 raise
         self.trace.model_call(time.monotonic() - started, answer.input_tokens, answer.output_tokens)
+        if answer.is_cut:
+            self.trace.flag(CUT_FOR_LENGTH)
         if answer.text:
             self.trace.say("assistant", answer.text)
         self.recorder.add(Exchange(prompt=prompt, answer=answer))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import PositiveInt, ValidationError
 
 from nib_assistant.models import ModelOptions
 from nib_harness.jsonl import describe_invalid
@@ -19,6 +19,8 @@ class Options(ModelOptions):
     """The `--option` keys that every policy takes. A policy adds its budgets."""
 
     lsp: Literal["auto", "off"] = "auto"
+    max_tokens: PositiveInt | None = None
+    """The limit on a reply's length, where the policy sets none and the endpoint's is too low."""
     keep_going: bool = False
     """Whether a replay goes on past a difference, to show the later ones too."""
 

@@ -166,8 +166,7 @@ class Replay:
             raise NibError(f"Step {self._done} of the replay: {what} differs. {advice}.")
 
     def _report(self, problem: str, diff: list[str]) -> None:
-        if _DIFFERS not in self._trace.flags:
-            self._trace.flags.append(_DIFFERS)
+        self._trace.flag(_DIFFERS)
         text = "\n".join([f"Step {self._done} of the replay: {problem}.", *diff])
         self._trace.event("replay_difference", text=text)
 

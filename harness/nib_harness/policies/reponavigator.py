@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from pydantic import PositiveInt
@@ -19,6 +20,7 @@ file to start from. Your only tool, `jump`, shows the definition of a name that 
 the flow of execution with it until you reach the cause, then reply without a tool call.
 
 {LOCATION_FORMAT}"""
+_ADVICE = re.compile(r"^Note: .*\bread_code\b.*$", re.MULTILINE)
 
 
 class RepoNavigatorOptions(Options):
@@ -30,12 +32,17 @@ def localize(episode: Episode, issue: str, options: RepoNavigatorOptions) -> Pre
     start = next((hit.path for hit in hits if hit.kind == "file"), None)
     if start is None:
         return Prediction(locagent_answer=True, detail={"start": None})
-    source = episode.read("read_code", targets=[start])
+    source = _without_advice(episode.read("read_code", targets=[start]))
     task = f"The issue:\n{issue}\n\nStart from {start}:\n{source}"
     conversation = Conversation(episode, episode.schemas("jump")).start(_INSTRUCTIONS, task)
     text = conversation.conclude(options.rounds)
     prediction = episode.repository.read(lambda snapshot: read_locagent_answer(snapshot, text))
     return replace(prediction, detail={"start": start})
+
+
+def _without_advice(reply: str) -> str:
+    """A long file's last note points to a tool that the model does not have."""
+    return _ADVICE.sub("Note: cut here; `jump` reaches the definitions further down.", reply)
 
 
 POLICY = Policy(localize, RepoNavigatorOptions, tools="reponavigator,nib", has_upstream=False)

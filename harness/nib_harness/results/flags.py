@@ -1,7 +1,9 @@
 """What a flag on a row means, for the notes of a report. The names are stable."""
 
+CUT_FOR_LENGTH = "cut_for_length"
+
 MEANINGS = {
-    "cut_for_length": "a reply of the model was cut short; raise --option max_tokens=N",
+    CUT_FOR_LENGTH: "a reply of the model was cut short; raise --option max_tokens=N",
     "gives_away": "the question names the answer",
     "gold_not_found": "a gold file is not in the code",
     "no_regression_check": "no other tests were run; pass --regression-command",

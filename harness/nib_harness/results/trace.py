@@ -44,6 +44,10 @@ class Trace:
         """Add to the transcript. Roles: system, user, assistant, call, result."""
         self.transcript.append(Turn(role=role, text=text))
 
+    def flag(self, name: str) -> None:
+        if name not in self.flags:
+            self.flags.append(name)
+
     def calls_by_tool(self, outcome: str | None = None) -> Counter[str]:
         calls = (event for event in self.events if event["event"] == "tool")
         return Counter(call["tool"] for call in calls if outcome in (None, call["outcome"]))
