@@ -24,11 +24,11 @@ _LONGEST_CELL = 2**30
 _QUOTED = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?""")
 
 
-def read_dataset(path: Path, key: str = "instance_id") -> list[Record]:
+def read_dataset(path: Path, key: str = "instance_id", *other_keys: str) -> list[Record]:
     """Read a file by what it holds, whatever its name. A null or an empty cell is no value.
 
     `key` is a column that every row has. It finds the header of a CSV file, and takes the names
-    of a JSON object that holds one row under each name.
+    of a JSON object that holds one row under each name. `other_keys` find a header too.
     """
     raw = _unzipped(path, read_bytes(path))
     if raw.startswith(_PARQUET):
@@ -36,7 +36,7 @@ def read_dataset(path: Path, key: str = "instance_id") -> list[Record]:
     elif (text := decoded(path, raw)).lstrip("\ufeff \t\r\n")[:1] in "[{":
         records = _json_rows(path, text, key)
     else:
-        records = _csv_rows(path, text, key)
+        records = _csv_rows(path, text, key, *other_keys)
     return [Record(where, _without_nulls(fields)) for where, fields in records]
 
 
@@ -84,15 +84,15 @@ def _json_rows(path: Path, text: str, key: str) -> Iterator[Record]:
     return (Record(f"{path}, {name!r}", {key: name} | row) for name, row in named.items())
 
 
-def _csv_rows(path: Path, text: str, key: str) -> Iterator[Record]:
+def _csv_rows(path: Path, text: str, *keys: str) -> Iterator[Record]:
     csv.field_size_limit(_LONGEST_CELL)
     for delimiter in _DELIMITERS:
         rows = _numbered_rows(path, text, delimiter)
-        headers = ([_column(cell) for cell in cells] for _, cells in rows)
-        if header := next((names for names in headers if key in names and len(names) > 1), None):
+        headers = ([_column(cell) for cell in cells] for _, cells in rows if len(cells) > 1)
+        if header := next((names for names in headers if set(keys) & set(names)), None):
             break
     else:
-        raise NibError(f"{path} is not JSON, Parquet, or CSV with a column {key!r}. Check it.")
+        raise NibError(f"{path} is not JSON, Parquet, or CSV with a column {keys[0]!r}. Check it.")
     for where, cells in rows:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise NibError(f"{where}: more cells than the header has. Check that row's quotes.")

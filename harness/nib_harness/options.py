@@ -1,9 +1,17 @@
 """Kinds of command-line option that several `eval` commands take."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import click
+
+Decorator = Callable[[Any], Any]
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Make one decorator of several options, which `--help` lists in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
@@ -13,11 +21,17 @@ def pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> d
     return dict(value.split("=", 1) for value in values)
 
 
+def separated(kind: click.ParamType[Any]) -> Callable[..., list[Any]]:
+    """Make the callback of an option that may be repeated, or given a list with commas."""
+
+    def split(context: click.Context, option: click.Parameter, values: Sequence[str]) -> list[Any]:
+        words = (word.strip() for value in values for word in value.split(","))
+        return list(dict.fromkeys(kind.convert(word, option, context) for word in words))
+
+    return split
+
+
 def listed(choices: Sequence[str]) -> dict[str, Any]:
-    """Describe an option that may be repeated, or given a list with commas."""
-
-    def split(context: click.Context, option: click.Parameter, values: Sequence[str]) -> list[str]:
-        names = dict.fromkeys(name.strip() for value in values for name in value.split(","))
-        return [click.Choice(choices).convert(name, option, context) for name in names]
-
-    return {"multiple": True, "callback": split, "metavar": f"[{'|'.join(choices)}]"}
+    """Describe such an option, whose values are among `choices`."""
+    callback = separated(click.Choice(choices))
+    return {"multiple": True, "callback": callback, "metavar": f"[{'|'.join(choices)}]"}

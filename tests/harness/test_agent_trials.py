@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 import time
+from hashlib import sha256
 from textwrap import dedent
 
 import psutil
@@ -19,14 +20,14 @@ from eval_support import (
     shop_with_a_fix,
     write_rows,
 )
-from nib_harness.agents.events import read_account
+from nib_harness.agents.clients import read_account
 from nib_harness.agents.prompts import read_answer
 from nib_harness.cases.sources import Source
 from nib_harness.results import Trace, load_run
 from nib_harness.scoring import label
 from nib_harness.trials.workspace import fresh_copy
 from nib_indexer.base.errors import NibError
-from support import MCP_NIB
+from support import MCP_NIB, write_files
 
 PYTHON = shlex.quote(sys.executable)
 ANSWER = "print('```\\nshop/cart.py::total\\n```')"
@@ -153,7 +154,8 @@ def test_hidden_tests_judge_a_fix(trials, edits, solved, flags):
             open(path, 'w').write(text)
     """
     (row,) = trials(edit, options=[NATIVE, "--no-sandbox"], kind="fix")
-    assert (row.status, row.metrics["solved"], row.flags) == ("ok", solved, flags)
+    assert (row.status, row.metrics["solved"]) == ("ok", solved)
+    assert row.flags == ["tests_unnamed", *flags]
 
 
 def test_hidden_tests_are_not_written_through_a_link(trials, tmp_path):
@@ -185,10 +187,11 @@ def test_a_trial_that_runs_out_of_time_fails_and_counts(trials, tmp_path):
     assert (row.status, row.metrics["solved"], row.flags) == ("failed", 0, ["timed_out"])
 
 
-@pytest.mark.parametrize("signal", ["terminate", "kill"])
-def test_a_trials_processes_end_with_the_harness(arguments, tmp_path, monkeypatch, signal):
+@pytest.mark.parametrize(("signal", "jobs"), [("terminate", 1), ("terminate", 2), ("kill", 1)])
+def test_a_trials_processes_end_with_the_harness(arguments, tmp_path, monkeypatch, signal, jobs):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     command = [*MCP_NIB, "eval", *arguments(LEAVE_A_DAEMON, "time.sleep(600)"), NATIVE]
+    command.append(f"--jobs={jobs}")
     note = tmp_path / "note"
     with subprocess.Popen(command) as harness:
         while harness.poll() is None and not (note.exists() and note.read_text()):
@@ -208,6 +211,49 @@ def test_arms_alternate_and_a_cost_cap_stops_a_run_that_can_be_resumed(trials, t
     trials(result, kind=two, options=[*options, "--max-cost=100"])
     order = [row["case"] + row["arm"][0] for row in read_rows(tmp_path / "run/rows.jsonl")]
     assert order == ["an", "am", "bm", "bn", "am", "an", "bn", "bm"]
+
+
+def test_jobs_run_trials_at_once(trials, tmp_path):
+    (tmp_path / "note").mkdir()
+    meet = """
+        open(f'{sys.argv[3]}/{os.getpid()}', 'w')
+        while len(os.listdir(sys.argv[3])) < 2:
+            time.sleep(0.01)
+    """
+    rows = trials(meet, ANSWER, options=[NATIVE, "--repeats=3", "--jobs=2", "--timeout=60"])
+    assert [row.metrics["solved"] for row in rows] == [1, 1, 1]
+
+
+def test_a_price_table_keeps_the_cost_cap_of_a_client_that_reports_only_tokens(trials, tmp_path):
+    prices = write_rows(tmp_path / "prices.json", [{"m": {"input": 2, "output": 10}}])
+    usage = "dict(input_tokens=10**6, output_tokens=10**5)"
+    turn = f"print(json.dumps(dict(type='turn.completed', usage={usage})))"
+    options = [NATIVE, "--repeats=2", "--model=m", "--prices", prices, "--max-cost=3"]
+    assert [row.metrics.get("cost_usd") for row in trials(turn, options=options)] == [3, None]
+
+
+def test_the_forced_arm_is_told_to_use_the_server(trials, tmp_path):
+    note = "open(sys.argv[3], 'a').write(str('MCP server `nib`' in sys.argv[1]))"
+    trials(note, options=["--arm=mcp,forced", "--server=true", "--no-sandbox"])
+    assert (tmp_path / "note").read_text() == "FalseTrue"
+
+
+def test_navigation_is_scored_exactly_and_instruction_files_are_recorded(trials, tmp_path):
+    code = {"a b.py": "def f(): ...\nf()\nf()\n", "c.py": "", "sub/AGENTS.md": "Be brief.\n"}
+    symbol = {"path": "a b.py", "line": 1, "uses": ["a b.py:2", "a b.py:3"], "either": ["c.py:1"]}
+    cases = write_rows(tmp_path / "symbols.jsonl", [symbol | {"name": name} for name in "fg"])
+    answer = """
+        right = '```\\n- `a b.py:2,3`\\nc.py:1\\nsub/AGENTS.md:1\\n```'
+        print(right if '`f`' in sys.argv[1] else 'a b.py:2\\nAnd also c.py:7, c.py:9.')
+    """
+    repos = write_files(tmp_path / "code", code)
+    exact, loose = trials(answer, kind=cases, options=[NATIVE, "--repos", repos])
+    names = ("solved", "uses_precision", "uses_recall")
+    assert [exact.metrics[name] for name in names] == [1, 1, 1]
+    assert [loose.metrics[name] for name in names] == [0, 1 / 3, 1 / 2]
+    assert (loose.detail["missed"], loose.detail["wrong"]) == (["a b.py:3"], ["c.py:7", "c.py:9"])
+    recorded = load_run(tmp_path / "run").plan.provenance["instructions"]
+    assert recorded["sub/AGENTS.md"] == [sha256(b"Be brief.\n").hexdigest()]
 
 
 def test_a_cap_on_what_is_not_reported_stops_the_run(trials):
@@ -233,6 +279,7 @@ def test_a_cap_on_what_is_not_reported_stops_the_run(trials):
 )
 def test_answers_are_read_as_agents_write_them(clone, answer, places):
     with fresh_copy(Source(clone)) as workspace:
+        workspace.hand_over()
         prediction = read_answer(answer.format(root=workspace.root), workspace)
     named = {each.path: label(*each).partition("::")[2] for each in prediction.locations}
     assert [named.get(path, path[5:-3]) for path in prediction.files] == places

@@ -69,7 +69,7 @@ def test_however_a_file_was_saved_it_has_the_same_digest(tmp_path, saved):
         (json.dumps(SOURCE), "`patch`: Field required"),
         (json.dumps(SOURCE | {"patch": "prose"}), "changes no file"),
         (json.dumps(SOURCE | {"patch": "--- a/x\n+++ b/x\n@@ -1,9 +1,9 @@\n"}), "cannot be read"),
-        (json.dumps(EXPLORED | {"repo_dir": "x"}), "`repo_dir` must be"),
+        (json.dumps(EXPLORED | {"repo_dir": "../x"}), "not a relative path"),
         (json.dumps(EXPLORED), "--source pro=FILE"),
     ],
 )
@@ -79,6 +79,17 @@ def test_a_malformed_row_is_named_by_its_line(tmp_path, bad, message):
     path.write_text(f"{LINES[0]}\r\n\r\n{line}\r\n{LINES[1]}\r\n", encoding="utf-8", newline="")
     with pytest.raises(NibError, match=f"line 3: .*{re.escape(message)}"):
         read_entries(path)
+
+
+def test_a_grade_can_be_required(tmp_path):
+    grades = ("poor", "fair", "good", None)
+    rows = [ROWS[0] | {"instance_id": str(grade), "grade": grade} for grade in grades]
+    entries = read_entries(write_rows(tmp_path / "cases.jsonl", rows))
+    assert {each.id for each in Selection(min_grade="fair").apply(entries)} == {
+        "fair",
+        "good",
+        "None",
+    }
 
 
 def test_an_empty_file_is_refused(tmp_path):

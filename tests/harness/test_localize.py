@@ -16,6 +16,7 @@ from eval_support import (
     swe_bench_row,
     write_rows,
 )
+from nib_harness.api import run_localizer, score_predictions
 from nib_indexer import __version__
 from nib_indexer.base.errors import NibError
 from scripted_chat import Raw, ScriptedChat, calls, fenced
@@ -182,6 +183,69 @@ def test_swe_explore_is_scored_by_regions_alone(localize, repos, tmp_path):
 
     localize(rows, "--source", source, "--predictions", tmp_path / "run/predictions.jsonl", out="b")
     assert read_rows(tmp_path / "b/predictions.jsonl") == [predicted]
+
+
+def test_swe_explore_rows_as_its_readme_has_them_are_scored_at_each_k(localize, repos, tmp_path):
+    core, noise = ({"path": f"shop/{name}.py", "start": 1, "end": 2} for name in ("tax", "cart"))
+    truth = {"read_core_files": ["shop/tax.py"], "read_core_regions": [core]}
+    truth["read_optional_regions_map"] = {"model": [], "as Arrow pads a map": None}
+    row = {"instance_id": "x", "repo_path": "/testbed", "repo_dir": "repos/shop-1.0"}
+    issues = write_rows(tmp_path / "issue_map.json", [{"x": "Wrong VAT rate"}])
+    answers = write_rows(tmp_path / "a.jsonl", [{"instance_id": "x", "regions": [noise, core]}])
+    options = ("--source", issues, "--predictions", answers, "--top-k=1,2")
+    localize([row | {"ground_truth": truth}], *options)
+    means = means_of(tmp_path / "run", "predictions")
+    assert [means[f"swe_explore.top{k}.recall"] for k in (1, 2)] == [(0, 1), (1, 1)]
+    (first,) = read_rows(tmp_path / "run/predictions-top1.jsonl")
+    assert (first["regions"], first["metrics"]["recall"]) == ([noise], 0)
+
+
+CART_PY, TAX_PY = "shop/cart.py", "shop/tax.py"
+RELATED = ["function: gone\nclass: Cart\nfunction: total\nvariable: RATE"]
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        {"found_entities": [f"{CART_PY}:gone", f"{CART_PY}:Cart.total"], "found_modules": []},
+        {
+            "found_files": [[TAX_PY, CART_PY], [CART_PY], [CART_PY]],
+            "found_entities": [[f"{CART_PY}:gone", f"{CART_PY}:Cart.total"], []],
+        },
+        {"found_related_locs": {CART_PY: RELATED, TAX_PY: [""]}},
+        {"found_related_locs": [RELATED, [""]]},
+        {"found_related_locs": json.dumps({CART_PY: ["function: gone", "line: 3"]})},
+    ],
+)
+def test_the_agents_own_result_files_are_predictions(localize, tmp_path, found):
+    row = {"instance_id": "total", "found_files": [CART_PY, TAX_PY]} | found
+    localize([TOTAL], "--predictions", write_rows(tmp_path / "loc_outputs.jsonl", [row]))
+    predicted = rows_of(tmp_path / "run")["total", "predictions"].detail["prediction"]
+    assert predicted["files"] == [CART_PY, TAX_PY]
+    assert predicted["functions"] == [f"{CART_PY}::gone", f"{CART_PY}::Cart.total"]
+
+
+def test_repeats_and_jobs_fill_every_cell(localize, tmp_path):
+    localize([TOTAL, VAT], "--repeats=2", "--jobs=2")
+    assert [row["metrics"]["file@1"] for row in read_rows(tmp_path / "run/rows.jsonl")] == [1] * 4
+
+
+def test_python_runs_a_localizer_and_scores_predictions(repos, tmp_path):
+    def by_word(issue, folder):
+        files = (path for path in folder.rglob("*.py") if "one too high" in issue)
+        return {
+            "files": [next(str(p.relative_to(folder)) for p in files if "+ 1" in p.read_text())]
+        }
+
+    rows = [swe_bench_row(shop_with_a_fix(repos / "shop")), VAT]
+    cases = write_rows(tmp_path / "cases.jsonl", rows)
+    results = run_localizer(by_word, cases, repos=repos, name="mine", out=tmp_path / "run")
+    assert results.means["mine"]["file@1"] == 0.5
+    assert [row["status"] for row in results.rows] == ["ok", "failed"]
+    answers = [{"instance_id": "vat", "files": [TAX_PY]}]
+    scored = score_predictions(answers, cases, repos=repos, out=tmp_path / "scored")
+    assert scored.means["predictions"]["file@1"] == 0.5
+    assert "1. mine" in evaluate("report", results.folder, scored.folder).stdout
 
 
 def test_a_file_of_predictions_is_scored_and_its_gaps_count(localize, tmp_path):

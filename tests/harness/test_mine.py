@@ -1,5 +1,6 @@
 """`eval mine` on histories that are made here."""
 
+import os
 import shlex
 import sys
 
@@ -17,8 +18,11 @@ from eval_support import (
     read_rows,
     rows_of,
     shop_with_a_fix,
+    write_rows,
 )
+from nib_harness.cases.gold import FileChange
 from nib_harness.mine.messages import giveaways
+from nib_harness.mine.syntax import keeps_the_code
 from nib_harness.scoring import Gold
 from nib_indexer.base.errors import NibError
 from support import git, write_files
@@ -204,3 +208,63 @@ def test_what_cannot_be_mined_gets_a_clear_error(repo, tmp_path):
     ]:
         with pytest.raises(NibError, match=message):
             mine(folder, *options)
+
+
+THREADS = [
+    {"number": 1, "title": "Dear baskets", "body": f"<!-- Be kind -->{'When ' * 30}`Cart` adds 1"},
+    {"number": 2, "title": "Drop the extra one", "body": "Fixes #1\r\n- [x] Tested"},
+    {"number": 3, "title": "Lower the rate", "body": "The law has changed since."},
+]
+GH = """\
+#!/bin/sh
+grep "\\"number\\": ${2##*/}," "$0.jsonl" || { echo "gh: Not Found (HTTP 404)" >&2; exit 1; }
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in for gh is a shell script")
+@pytest.mark.parametrize("option", ["--gh", "--issues={}/gh.jsonl"])
+def test_an_issue_or_a_pull_request_states_the_task(repo, tmp_path, monkeypatch, option):
+    write_rows(tmp_path / "gh.jsonl", THREADS)
+    write_files(tmp_path, {"gh": GH}).joinpath("gh").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    commits = [
+        commit(repo, "oops (#2)", {"shop/cart.py": FIXED_CART}),
+        commit(repo, "Lower it now (#3)", {"shop/tax.py": TAX.replace("20", "19")}),
+        commit(repo, "Lower it again (#4)", {"shop/tax.py": TAX.replace("20", "18")}),
+    ]
+    tasks = list(map(mine(repo, option.format(tmp_path)).get, commits))
+    assert [(task["issue_source"], task["grade"]) for task in tasks] == [
+        ("issue", "good"),
+        ("pull_request", "poor"),
+        ("commit", "poor"),
+    ]
+    assert tasks[0]["issue"].startswith("Dear baskets\n\nWhen")
+
+
+def test_a_sample_keeps_the_historys_mix_and_the_newest_do_not(repo, tmp_path):
+    commit(repo, "Add the till", {"till/till.py": TAX})
+    for number in range(9):
+        verb, path = ("Fix", "shop/tax.py") if number < 6 else ("Add", "till/till.py")
+        commit(repo, f"{verb} the rate of {number}", {path: TAX.replace("20", str(number))})
+    arguments = ("mine", repo, "--out", tmp_path / "tasks.jsonl")
+    assert "kind: fix 67% (67%), feature 33% (33%)" in evaluate(*arguments, "--sample=3").stdout
+    areas = sorted(task["change"]["area"] for task in read_rows(tmp_path / "tasks.jsonl"))
+    assert areas == ["shop", "shop", "till"]
+    assert "kind: feature 100%" in evaluate(*arguments, "--limit=3").stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "is_same"),
+    [
+        ("a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n", False),
+        ("a.py", "x = (a + b) * c", "x = a + b * c", False),
+        ("a.py", "x = (a,)", "x = (a)", False),
+        ("a.py", "x = 'a  b'", "x = 'a b'", False),
+        ("a.py", "def f():\n    'Old.'\n    g(a)", "def f():\n    'New.'\n    g(\n a,\n)", True),
+        ("a.js", "let a = f('b');", 'let a = f(\n  "b",\n) // Why.', True),
+        ("a.go", "package a\nvar b = 1", "package a\n/* Why. */\nvar b = 2", False),
+    ],
+)
+def test_layout_and_comments_are_told_from_code(path, before, after, is_same):
+    change = FileChange(path, before.encode(), after.encode())
+    assert keeps_the_code(change, with_comments=False) == is_same

@@ -1,4 +1,4 @@
-"""What an agent is asked, in the same words on both arms, and how its answer is read."""
+"""What an agent is asked, in the same words on every arm, and how its answer is read."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from nib_harness.cases.gold import FUNCTION_KINDS, TYPE_KINDS, parse
+from nib_harness.cases.rows import LabelledRow
 from nib_harness.cases.sources import Source
+from nib_harness.cases.tasks import Entry
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.scoring import normal_path
 from nib_harness.scoring.ranked import distinct
@@ -33,6 +35,21 @@ Change the code in this repository to carry out the task below.
 Tests that you cannot see will judge the result. You may run the existing tests, but do not edit \
 or add any.
 """
+NEW_NAMES = "The tests use these names, which the code does not have yet: {names}.\n"
+NAVIGATE = """\
+{issue} Do not change anything.
+
+A use is a line of code that refers to this very definition. Leave out the definition itself, \
+comments, strings, and other things of the same name. Uses in tests count.
+
+End your reply with one fenced block that lists each use as `path:line`, one on each line, with \
+paths relative to the repository.
+"""
+USE_THE_SERVER = """\
+Find your way in the code with the tools of the MCP server `nib`. Call one of them first, and do \
+not search in any other way.
+"""
+TEMPLATES = {"locate": LOCATE, "fix": FIX, "navigate": NAVIGATE}
 
 _FENCED = re.compile(r"^[ \t]*```.*\n((?s:.*?))^[ \t]*```", re.MULTILINE)
 _LIST_MARK = re.compile(r"\s*(?:[-*]|\d+[.)])\s+")
@@ -40,9 +57,21 @@ _WORD = re.compile(r"[^\s`'\",;<>{}]+")
 _NAME = re.compile(r"[^\W\d][\w$]*|\$[\w$]*")
 
 
+def prompt_for(entry: Entry, *, is_forced: bool) -> str:
+    parts = [TEMPLATES[entry.kind].format(issue=entry.issue)]
+    if isinstance(entry.row, LabelledRow) and entry.row.new_names:
+        parts.append(NEW_NAMES.format(names=", ".join(entry.row.new_names)))
+    return "\n".join([*parts, USE_THE_SERVER] if is_forced else parts)
+
+
+def answer_texts(answer: str, workspace: Workspace) -> list[str]:
+    """Where to look for an answer's list: its fenced blocks from the last on, then all of it."""
+    relative = answer.replace(f"{workspace.root}/", "")
+    return [*reversed(_FENCED.findall(relative)), relative]
+
+
 def read_answer(answer: str, workspace: Workspace) -> Prediction:
-    """Take the places from the last fenced block that has any, or else from the whole answer."""
-    texts = [*reversed(_FENCED.findall(answer)), answer]
+    texts = answer_texts(answer, workspace)
     places = next(filter(None, (list(_places(text, workspace)) for text in texts)), [])
     named = distinct((path, name) for path, name in places if name)
     return Prediction(
@@ -52,7 +81,7 @@ def read_answer(answer: str, workspace: Workspace) -> Prediction:
 
 
 def _places(text: str, workspace: Workspace) -> Iterator[tuple[str, str]]:
-    for line in text.replace(f"{workspace.root}/", "").splitlines():
+    for line in text.splitlines():
         # The whole line comes first, since a path may have spaces in it.
         bare = line[mark.end() :] if (mark := _LIST_MARK.match(line)) else line
         words = (word.strip("*()[]").rstrip(".:") for word in _WORD.findall(line))

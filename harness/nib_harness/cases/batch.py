@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,14 @@ _PROBLEMS_SHOWN = 5
 class Batch:
     tasks: dict[str, Task]
     """Those of all shards, since the shards of a run have one plan."""
-    selection: Selection
-    shard: Shard
-    out: Path | None
-    retry_failed: bool
-    keep_going: bool
+    selection: Selection = field(default_factory=Selection)
+    shard: Shard = field(default_factory=Shard)
+    out: Path | None = None
+    retry_failed: bool = False
+    keep_going: bool = False
+    repeats: int = 1
+    jobs: int = 1
+    name: str | None = None
 
     @classmethod
     def from_options(cls, entries: Sequence[Entry], options: dict[str, Any]) -> Batch:
@@ -35,17 +38,21 @@ class Batch:
         chosen = selection.apply(entries)
         click.echo(f"Reading the gold of {len(chosen)} of {len(entries)} cases", err=True)
         tasks = {entry.id: load_task(entry, repos) for entry in chosen}
-        rest = map(options.pop, ("shard", "out", "retry_failed", "keep_going"))
-        return cls(tasks, selection, *rest)
+        rest = ("shard", "out", "retry_failed", "keep_going", "repeats", "jobs", "name")
+        return cls(tasks, selection, **{name: options.pop(name) for name in rest})
 
     @property
     def own_cases(self) -> Sequence[str]:
         return share_of(list(self.tasks), self.shard)
 
-    def plan(self, *, options: dict[str, Any], **fields: Any) -> Plan:
+    def plan(self, *, options: dict[str, Any], notes: Sequence[str] = (), **fields: Any) -> Plan:
         """Bind the cases, and how they were chosen, into a plan."""
         bound = options | self.selection._asdict()
+        crowded = f"Up to {self.jobs} cells ran at once, which their seconds may show."
         return Plan(
+            name=self.name,
+            repeats=self.repeats,
+            notes=[*notes, crowded] if self.jobs > 1 else list(notes),
             cases=list(self.tasks),
             titles={case: task.entry.title for case, task in self.tasks.items()},
             cases_digest=digest_of([task.entry for task in self.tasks.values()]),

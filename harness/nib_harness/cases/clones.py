@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.git import git_dir, run_git
@@ -24,6 +27,13 @@ auto = 0
 [maintenance]
 auto = false
 """
+
+
+class Diff(NamedTuple):
+    """A change as `git apply` takes it, and every path that it touches."""
+
+    text: bytes = b""
+    paths: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,29 @@ class Clone:
         listing = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
         entries = _git(self.folder, "status", *listing, "--ignore-submodules=all")
         return [os.fsdecode(entry[3:]) for entry in entries.split(b"\0") if entry]
+
+    def diff(self, before: str, after: str, paths: Iterable[str] = ()) -> Diff:
+        return self._diff("diff-tree", "-r", before, after, "--", *paths)
+
+    def stage_all(self) -> Diff:
+        """In a scratch repository, add every change, and return them."""
+        _git(self.folder, "add", "--all")
+        return self._diff("diff-index", "--cached", "HEAD")
+
+    def apply(self, patch: Path, but: Iterable[str]) -> None:
+        """In a scratch repository, apply a patch to all its paths but some."""
+        excluded = ("--exclude=" + re.sub(r"[*?[\\]", r"\\\g<0>", path) for path in but)
+        # Line ends count as space: data sets do not always keep them.
+        lenient = ("--ignore-whitespace", "--whitespace=nowarn")
+        try:
+            _git(self.folder, "apply", *lenient, *excluded, str(patch))
+        except NibError as error:
+            raise NibError(f"A patch does not apply: {error}") from None
+
+    def _diff(self, command: str, *arguments: str) -> Diff:
+        plain = (command, "--no-renames", "--ignore-submodules=all")
+        names = self.text(*plain, "--name-only", "-z", *arguments).split("\0")[:-1]
+        return Diff(_git(self.folder, *plain, "--patch", "--binary", *arguments), names)
 
     def check_out(self, commit: str, target: Path) -> None:
         """Make `target` a work tree at `commit`. A second call rewrites only what differs."""

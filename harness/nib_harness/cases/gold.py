@@ -33,6 +33,11 @@ class FileChange(NamedTuple):
     before: bytes
     after: bytes
 
+    def changed_lines(self) -> tuple[list[bytes], list[bytes]]:
+        """Return the lines that are removed and those that are added. One that moves is neither."""
+        before, after = Counter(self.before.splitlines()), Counter(self.after.splitlines())
+        return list((before - after).elements()), list((after - before).elements())
+
 
 class _Place(NamedTuple):
     """The definitions around some lines of a file, outermost first."""

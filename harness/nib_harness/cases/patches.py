@@ -8,6 +8,7 @@ import os
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import Hunk, PatchedFile, PatchSet
 
+from nib_harness.cases.clones import Diff
 from nib_harness.cases.gold import FileChange, Reader
 from nib_harness.scoring import normal_path
 from nib_indexer.base.errors import NibError
@@ -17,6 +18,7 @@ _NO_FILE = "/dev/null"
 
 class Patch:
     def __init__(self, text: str) -> None:
+        self._text = text
         try:
             self._files = {_path(file): file for file in PatchSet(text)}
         except UnidiffParseError as error:
@@ -29,6 +31,11 @@ class Patch:
         """The files as they are named before the change; a new file as it is named after."""
         return list(self._files)
 
+    def diff(self) -> Diff:
+        renamed = (_named(file.target_file) for file in self._files.values() if file.is_rename)
+        ended = self._text if self._text.endswith("\n") else f"{self._text}\n"
+        return Diff(ended.encode(errors="replace"), [*self.paths, *renamed])
+
     def apply(self, read: Reader) -> list[FileChange]:
         changes = []
         for path, file in self._files.items():
@@ -40,7 +47,10 @@ class Patch:
 
 
 def _path(file: PatchedFile) -> str:
-    name = file.target_file if file.source_file == _NO_FILE else file.source_file
+    return _named(file.target_file if file.source_file == _NO_FILE else file.source_file)
+
+
+def _named(name: str) -> str:
     if name.startswith('"'):  # Git writes unusual bytes as octal escapes.
         name = os.fsdecode(codecs.escape_decode(name.strip('"').encode())[0])
     path = normal_path(name[2:] if name.startswith(("a/", "b/")) else name)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
+    AliasChoices,
     BaseModel,
     Field,
     StrictInt,
@@ -25,7 +27,34 @@ TASK_FORMAT = 1
 Dataset = Literal["verified", "multilingual", "pro"]
 
 
-class LabelledRow(Identified):
+Grade = Literal["poor", "fair", "good"]
+Names = Annotated[tuple[str, ...], Packed]
+
+
+def _readable(patch: str) -> str:
+    try:
+        Patch(patch)
+    except NibError as error:
+        raise ValueError(str(error)) from None
+    return patch
+
+
+def _added(default: Any = None) -> Any:
+    """A field that the first task files lack. Left at its default, it is no part of a digest."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
+class Commands(BaseModel):
+    """How a repository's tests are run."""
+
+    test_command: str = ""
+    regression_command: str | None = _added()
+    """None: the test command, with no files."""
+    install_command: str | None = _added()
+    workdir: RelativePath | None = _added()
+
+
+class LabelledRow(Identified, Commands):
     """An issue with its gold written out: a case of a release, or a mined task."""
 
     format: int = TASK_FORMAT
@@ -39,9 +68,13 @@ class LabelledRow(Identified):
     repo_path: Path | None = None
     base_commit: Commit | None = None
     commit: Commit | None = None
-    gives_away: Annotated[tuple[str, ...], Packed] = ()
-    test_command: str = ""
+    gives_away: Names = ()
+    grade: Grade | None = _added()
     test_files: Annotated[tuple[RelativePath, ...], Packed] = ()
+    fail_to_pass: Names = _added(())
+    pass_to_pass: Names = _added(())
+    new_names: Names = _added(())
+    """Names that the change adds and its tests use, which the agent is told."""
 
     @field_validator("release", mode="before")
     @classmethod
@@ -63,29 +96,25 @@ class LabelledRow(Identified):
         return Origin(self.instance_id, repo, self.base_commit or "", self.repo_path)
 
 
-class IssueRow(Identified):
-    """What SWE-Explore takes from a row of SWE-bench."""
-
+class SweBenchRow(Identified):
     repo: RelativePath
     base_commit: Commit
     problem_statement: Text
+    patch: Annotated[str, AfterValidator(_readable)]
 
     @property
     def origin(self) -> Origin:
         return Origin(self.instance_id, self.repo, self.base_commit)
 
 
-class SweBenchRow(IssueRow):
-    patch: str
+class SweBenchFixRow(SweBenchRow):
+    """The same row, as a task for its tests to judge."""
 
-    @field_validator("patch")
-    @classmethod
-    def _readable(cls, text: str) -> str:
-        try:
-            Patch(text)
-        except NibError as error:
-            raise ValueError(str(error)) from None
-        return text
+    test_patch: Annotated[str, AfterValidator(_readable)]
+    fail_to_pass: Names = Field(
+        min_length=1, validation_alias=AliasChoices("FAIL_TO_PASS", "fail_to_pass")
+    )
+    pass_to_pass: Names = Field((), validation_alias=AliasChoices("PASS_TO_PASS", "pass_to_pass"))
 
 
 class RegionRow(BaseModel):
@@ -118,12 +147,8 @@ class GroundTruth(BaseModel):
 
 
 class SweExploreRow(Identified):
-    dataset: Dataset
-    repo_dir: str
-    ground_truth: Annotated[GroundTruth, Packed]
+    """The released rows name their data set, and a folder after the case; not all others do."""
 
-    @model_validator(mode="after")
-    def _folder_is_named_after_the_case(self) -> Self:
-        if self.repo_dir != f"repos/{self.instance_id}":
-            raise ValueError(f"`repo_dir` must be 'repos/{self.instance_id}'")
-        return self
+    dataset: Dataset | None = None
+    repo_dir: RelativePath | None = None
+    ground_truth: Annotated[GroundTruth, Packed]

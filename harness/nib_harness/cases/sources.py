@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nib_harness.cases.clones import Clone, start_history
+from nib_harness.jsonl import digest
 from nib_harness.results import file_name
 from nib_indexer.base.errors import NibError
 
@@ -20,6 +21,8 @@ class Origin(NamedTuple):
     repo: str = ""
     commit: str = ""
     mined_from: Path | None = None
+    snapshot: str | None = None
+    """A folder under `--repos` that may hold the code, ready made."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,21 @@ class Source:
         except (OSError, ValueError, RuntimeError):
             return None
 
+    def paths(self) -> list[str]:
+        if self.clone is not None:
+            listing = self.clone.text("ls-tree", "-r", "-z", "--name-only", self.commit)
+            return listing.split("\0")[:-1]
+        files = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
+        return [path.as_posix() for path in files if ".git" not in path.parts]
+
+    def laid_out(self, scratch: Path) -> Path:
+        """Return a folder with this code. For a clone, one under `scratch` moves to the commit."""
+        if self.clone is None:
+            return self.folder
+        root = scratch.resolve() / digest(self.folder)[:8] / self.folder.name.removesuffix(".git")
+        self.clone.check_out(self.commit, root)
+        return root
+
     def copy_to(self, target: Path) -> None:
         """Give `target` this code, as a repository with no history and no link to this one."""
         if self.clone is None:
@@ -65,9 +83,11 @@ def find_source(origin: Origin, repos: Path | None) -> Source:
             raise NibError("Its row does not say where the code is. Pass --repos DIR.")
         return _among([origin.mined_from.resolve()], origin)
     repos = repos.resolve()
-    for own in (repos / "repos" / file_name(origin.case), repos / file_name(origin.case)):
-        if origin.commit and own.is_dir():
+    for own in _own_folders(origin, repos):
+        if own.is_dir():
             return _prepared(own.resolve(), origin.commit)
+    if origin.snapshot and not origin.commit:
+        raise NibError(f"There is no folder {repos / origin.snapshot}. Put the code there.")
     return _among(list(dict.fromkeys(_candidates(origin, repos))), origin)
 
 
@@ -86,11 +106,27 @@ def check_unchanged(root: Path, commit: str) -> None:
         )
 
 
+def _own_folders(origin: Origin, repos: Path) -> Iterator[Path]:
+    if origin.commit:
+        yield from (repos / "repos" / file_name(origin.case), repos / file_name(origin.case))
+    # A clone, which several cases may share, is not taken as it is: each gets its own commit.
+    yield from (
+        each for each in _snapshots(origin, repos) if not (origin.commit and Clone.at(each))
+    )
+
+
+def _snapshots(origin: Origin, repos: Path) -> Iterator[Path]:
+    """`--repos` may be the folder `repos` itself, or the one around it."""
+    if origin.snapshot:
+        yield from (repos / origin.snapshot, repos / origin.snapshot.removeprefix("repos/"))
+
+
 def _candidates(origin: Origin, repos: Path) -> Iterator[Path]:
     name = origin.repo.rpartition("/")[2]
     if origin.repo:
         for folder in (origin.repo.replace("/", "__"), origin.repo, name, f"{name}.git"):
             yield (repos / folder).resolve()
+    yield from _snapshots(origin, repos)
     # Only a commit can prove that `repos` is itself the repository that is meant.
     if origin.commit or not origin.repo or repos.name == name:
         yield repos

@@ -16,7 +16,6 @@ class Bench:
     def __init__(self, arms: Mapping[str, Settings]) -> None:
         self.arms = arms
         self._scratch = tempfile.TemporaryDirectory(prefix="mcp-nib-")
-        self._workplaces: dict[Path, Path] = {}
         self._current: tuple[Source, Checkout] | None = None
         self._localizers: dict[str, Localizer] = {}
 
@@ -51,11 +50,7 @@ class Bench:
             self.discard(arm)
 
     def _prepare(self, source: Source) -> Checkout:
-        if source.clone is None:
-            return Checkout(source.folder, build_index(source.folder).manifest_path)
         # One work tree moves from commit to commit, so that its index is updated, not rebuilt.
-        unused = Path(self._scratch.name, str(len(self._workplaces))).resolve()
-        workplace = self._workplaces.setdefault(source.folder, unused)
-        root = workplace / "tree" / source.folder.name.removesuffix(".git")
-        source.clone.check_out(source.commit, root)
-        return Checkout(root, build_index(root, out=workplace / "index").manifest_path)
+        root = source.laid_out(Path(self._scratch.name))
+        out = root.with_name(f"{root.name}.index") if source.clone else None
+        return Checkout(root, build_index(root, out=out).manifest_path)

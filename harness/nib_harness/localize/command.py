@@ -14,14 +14,15 @@ from nib_harness.cases.batch import Batch
 from nib_harness.cases.selection import batch_options
 from nib_harness.cases.tasks import read_entries
 from nib_harness.jsonl import write_records
-from nib_harness.localize.job import run_policies, score_predictions
+from nib_harness.localize.job import run_policies, score_answers
 from nib_harness.localize.localizer import MODEL_POLICIES, POLICIES, Settings
-from nib_harness.localize.predictions import swe_explore_rows
+from nib_harness.localize.predictions import read_predictions, swe_explore_rows
 from nib_harness.localize.replay import Recordings
 from nib_harness.localize.runner import REPLAY_DIFFERS
-from nib_harness.options import listed, pairs
+from nib_harness.options import listed, pairs, separated
 from nib_harness.report.conclusion import conclude
 from nib_harness.results import load_run
+from nib_harness.scoring.families import region_cuts
 from nib_harness.surfaces import KINDS
 from nib_indexer.base.errors import NibError
 
@@ -57,15 +58,21 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     "--source",
     multiple=True,
     metavar="[DATASET=]FILE",
-    help="SWE-bench rows that give SWE-Explore cases their issue and commit. Repeatable.",
+    help="SWE-bench rows, or an issue map, that give SWE-Explore cases their issue. Repeatable.",
 )
-@click.option("--top-k", type=click.IntRange(min=1), help="Score only the first K regions.")
+@click.option(
+    "--top-k",
+    multiple=True,
+    callback=separated(click.IntRange(min=1)),
+    metavar="K,...",
+    help="Score only the first K regions, for each K.",
+)
 @batch_options
-def command(cases: Path, predictions: Path | None, top_k: int | None, **options: Any) -> None:
+def command(cases: Path, predictions: Path | None, top_k: list[int], **options: Any) -> None:
     """Score a localizer on issues whose fixes are known.
 
-    CASES is JSON or JSON Lines: labelled cases, tasks from `eval mine`, SWE-bench rows or
-    SWE-Explore rows. Repeat a command with the same --out to resume it.
+    CASES is JSON, JSON Lines, CSV or Parquet: labelled cases, tasks from `eval mine`, SWE-bench
+    rows or SWE-Explore rows. Repeat a command with the same --out to resume it.
     """
     if predictions and any(options[name] for name in ("policy", "surface", "model", "replay")):
         raise click.UsageError("--predictions runs nothing: drop --policy, --surface and the like.")
@@ -73,11 +80,13 @@ def command(cases: Path, predictions: Path | None, top_k: int | None, **options:
     arms = _arms(options, recordings)
     batch = Batch.from_options(read_entries(cases, options["source"]), options)
     if predictions:
-        run = score_predictions(batch, predictions, top_k)
+        run = score_answers(batch, read_predictions(predictions), top_k)
     else:
         run = run_policies(batch, arms, recordings, top_k)
-    if explored := list(swe_explore_rows(load_run(run.folder))):
-        write_records(run.folder / "predictions.jsonl", explored)
+    for prefix, k in region_cuts(top_k).items():
+        if explored := list(swe_explore_rows(load_run(run.folder), prefix, k)):
+            name = f"predictions-top{k}" if len(top_k) > 1 else "predictions"
+            write_records(run.folder / f"{name}.jsonl", explored)
     conclude(run, batch.own_cases)
     if differing := sum(REPLAY_DIFFERS in row.flags for row in run.rows.values()):
         raise NibError(f"The replay differs from its recording in {differing} cells.")

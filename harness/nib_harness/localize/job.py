@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,8 +14,8 @@ from nib_harness.cases.rows import LabelledRow
 from nib_harness.cases.tasks import Task
 from nib_harness.jsonl import digest
 from nib_harness.localize.bench import Bench
-from nib_harness.localize.localizer import MODEL_POLICIES, Settings
-from nib_harness.localize.predictions import read_predictions
+from nib_harness.localize.localizer import MODEL_POLICIES, Prediction, Settings
+from nib_harness.localize.predictions import Answers
 from nib_harness.localize.preflight import check_arms, check_checkouts
 from nib_harness.localize.replay import Recordings
 from nib_harness.localize.runner import Runner, cost_metrics, scored_row
@@ -30,51 +30,63 @@ _REPLAYED = "The model's answers were replayed from a recording; no model was ca
 
 
 def run_policies(
-    batch: Batch, arms: Mapping[str, Settings], recordings: Recordings | None, top_k: int | None
+    batch: Batch, arms: Mapping[str, Settings], recordings: Recordings | None, top_k: Sequence[int]
 ) -> Run:
     uses_model = any(arm.policy in MODEL_POLICIES for arm in arms.values())
     shared = next(iter(arms.values()))
     plan = _plan(
         batch,
+        top_k,
         cost_metrics(uses_model=uses_model),
         arms=list(arms),
         model=shared.model,
-        options=_bound_options(shared) | {"replay": recordings is not None, "top_k": top_k},
+        options=_bound_options(shared) | {"replay": recordings is not None},
         notes=[_OWN_PROMPTS] * uses_model + [_REPLAYED] * (recordings is not None),
     )
     cells = _along_history(batch, batch.pending(plan, plan.cells()))
-    with Bench(arms) as bench:
+    with ExitStack() as opened:
+        benches = [opened.enter_context(Bench(arms)) for _ in range(batch.jobs)]
         tasks = batch.tasks_of(cells)
         if uses_model:
-            tasks = check_checkouts(tasks, bench)
+            tasks = check_checkouts(tasks, benches[0])
         batch.check_runnable(tasks, costs_money=uses_model)
-        check_arms(tasks, bench)
-        with batch.writer(plan) as writer:
-            runner = Runner(writer.run, bench, {task.id: task for task in tasks}, recordings, top_k)
-            fill(writer, cells, runner.run_cell)
-            return writer.run
+        check_arms(tasks, benches[0])
+        writer, by_id = opened.enter_context(batch.writer(plan)), {task.id: task for task in tasks}
+        runners = (Runner(writer.run, bench, by_id, recordings, top_k) for bench in benches)
+        fill(writer, cells, [runner.run_cell for runner in runners])
+        return writer.run
 
 
-def score_predictions(batch: Batch, path: Path, top_k: int | None) -> Run:
+def score_answers(batch: Batch, answers: Answers, top_k: Sequence[int]) -> Run:
     """Score the answers of localizers that ran elsewhere; each `explorer` is an arm."""
-    rows = read_predictions(path)
-    if strangers := {case for _, case in rows} - set(batch.tasks):
+    if strangers := {case for _, case in answers} - set(batch.tasks):
         click.echo(f"Warning: {len(strangers)} predicted cases are not in this run.", err=True)
-    answers = digest([rows[key].model_dump() for key in sorted(rows)])
-    arms = sorted({explorer for explorer, _ in rows})
-    plan = _plan(batch, [], arms=arms, options={"predictions": answers, "top_k": top_k})
+
+    def look_up(cell: Cell, task: Task) -> Prediction:
+        if (cell.arm, cell.case) not in answers:
+            raise NibError("There is no prediction for this case.")
+        return answers[cell.arm, cell.case].prediction(task.source)
+
+    content = digest([answers[key].model_dump() for key in sorted(answers)])
+    arms = sorted({explorer for explorer, _ in answers})
+    return score_function(batch, look_up, top_k, arms=arms, options={"predictions": content})
+
+
+def score_function(
+    batch: Batch, answer: Callable[[Cell, Task], Prediction], top_k: Sequence[int], **fields: Any
+) -> Run:
+    """Score whatever `answer` says, with no index and no surface."""
+    plan = _plan(batch, top_k, [], **fields)
 
     def score_cell(cell: Cell, _: Trace) -> Row:
         task = batch.tasks[cell.case]
         if task.problem and not isinstance(task.entry.row, LabelledRow):
             raise NibError(task.problem)
-        if (cell.arm, cell.case) not in rows:
-            raise NibError("There is no prediction for this case.")
-        return scored_row(cell, task, rows[cell.arm, cell.case].prediction(), top_k)
+        return scored_row(cell, task, answer(cell, task), top_k)
 
     cells = batch.pending(plan, plan.cells())
     with batch.writer(plan) as writer:
-        fill(writer, cells, score_cell)
+        fill(writer, cells, [score_cell])
         return writer.run
 
 
@@ -90,12 +102,17 @@ def _place_in_history(task: Task) -> tuple[str, int]:
     return task.entry.origin.repo, made
 
 
-def _plan(batch: Batch, costs: list[Metric], **fields: Any) -> Plan:
+def _plan(
+    batch: Batch, top_k: Sequence[int], costs: list[Metric], options: dict[str, Any], **fields: Any
+) -> Plan:
+    if any(task.entry.kind == "navigate" for task in batch.tasks.values()):
+        raise NibError("These cases ask for a symbol's uses. Run them with `eval agents`.")
     golds = {case: task.gold for case, task in batch.tasks.items()}
     return batch.plan(
         kind="localize",
-        metrics=declare_metrics(golds.values()) + costs,
-        if_missing={case: failure_scores(gold) for case, gold in golds.items()},
+        metrics=declare_metrics(golds.values(), top_k) + costs,
+        if_missing={case: failure_scores(gold, top_k) for case, gold in golds.items()},
+        options=options | {"top_k": top_k[0] if len(top_k) == 1 else list(top_k)},
         **fields,
     )
 

@@ -32,6 +32,12 @@ class Location(NamedTuple):
     class_name: str = ""
     function: str = ""
 
+    @classmethod
+    def of_function(cls, path: str, dotted: str) -> Location:
+        """What comes before the last name is taken to be a class."""
+        owner, _, function = dotted.rpartition(".")
+        return cls(path, owner, function)
+
 
 class Region(NamedTuple):
     """Lines of a file, counted from 1, both ends included."""

@@ -2,59 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
 from nib_harness.cases.fields import FunctionLabel, Identified, RelativePath
 from nib_harness.cases.rows import RegionRow
-from nib_harness.datasets import read_dataset
+from nib_harness.cases.sources import Source
+from nib_harness.datasets import Packed, read_dataset
+from nib_harness.jsonl import Record
+from nib_harness.localize.found import FoundRow
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.results import Run
 from nib_harness.scoring import label, split_label
-from nib_indexer.base.errors import NibError
-
-_SWE_EXPLORE = "swe_explore."
+from nib_indexer import NibError
 
 
 class PredictionRow(Identified):
     explorer: str = "predictions"
-    files: tuple[RelativePath, ...] = ()
-    functions: tuple[FunctionLabel, ...] = ()
-    classes: tuple[FunctionLabel, ...] = ()
-    regions: tuple[RegionRow, ...] = ()
+    files: Annotated[tuple[RelativePath, ...], Packed] = ()
+    functions: Annotated[tuple[FunctionLabel, ...], Packed] = ()
+    classes: Annotated[tuple[FunctionLabel, ...], Packed] = ()
+    regions: Annotated[tuple[RegionRow, ...], Packed] = ()
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
         if not self.model_fields_set & {"files", "functions", "classes", "regions"}:
-            raise ValueError("it has none of `files`, `functions`, `classes` and `regions`")
+            raise ValueError(
+                "it has no `files`, `functions`, `classes`, `regions` or `found_files`"
+            )
         return self
 
-    def prediction(self) -> Prediction:
-        locations = [_function_location(each) for each in self.functions]
+    def prediction(self, _: Source | None = None) -> Prediction:
+        locations = [Location.of_function(*split_label(each)) for each in self.functions]
         locations += [Location(*split_label(each)) for each in self.classes]
         return Prediction(self.files, locations, [row.region() for row in self.regions])
 
 
-def _function_location(text: str) -> Location:
-    """Read a function's label. What comes before its last name is taken to be a class."""
-    path, name = split_label(text)
-    owner, _, function = name.rpartition(".")
-    return Location(path, owner, function)
+Answers = dict[tuple[str, str], PredictionRow | FoundRow]
+"""By explorer and case."""
 
 
-def read_predictions(path: Path) -> dict[tuple[str, str], PredictionRow]:
-    """Return the rows by explorer and case."""
-    rows: dict[tuple[str, str], PredictionRow] = {}
-    for record in read_dataset(path):
-        row = record.parse(PredictionRow)
-        if rows.setdefault((row.explorer, row.instance_id), row) is not row:
+def read_predictions(path: Path) -> Answers:
+    return answers_of(read_dataset(path))
+
+
+def answers_of(records: Iterable[Record]) -> Answers:
+    answers: Answers = {}
+    for record in records:
+        is_found = any(name.startswith("found_") for name in record.fields)
+        row = record.parse(FoundRow) if is_found else record.parse(PredictionRow)
+        if answers.setdefault((row.explorer, row.instance_id), row) is not row:
             raise record.error(f"the id {row.instance_id!r} is a duplicate. Remove one row.")
-    if not rows:
-        raise NibError(f"{path} holds no predictions. Each line should be one JSON object.")
-    return rows
+    if not answers:
+        raise NibError("There are no predictions. Each row should be one JSON object.")
+    return answers
 
 
 def describe(prediction: Prediction) -> dict[str, Any]:
@@ -68,15 +72,16 @@ def describe(prediction: Prediction) -> dict[str, Any]:
     }
 
 
-def swe_explore_rows(run: Run) -> Iterator[dict[str, Any]]:
+def swe_explore_rows(run: Run, prefix: str, top_k: int | None) -> Iterator[dict[str, Any]]:
     """Yield the answered cells of SWE-Explore cases as that benchmark's prediction rows."""
     for row in run.all_rows():
         metrics = {
-            name.removeprefix(_SWE_EXPLORE): value
+            name.removeprefix(prefix): value
             for name, value in row.metrics.items()
-            if name.startswith(_SWE_EXPLORE)
+            if name.startswith(prefix)
         }
         if metrics and row.status == "ok":
-            regions = row.detail["prediction"]["regions"]
-            named = {"instance_id": row.case, "explorer": row.arm}
+            regions = row.detail["prediction"]["regions"][:top_k]
+            explorer = f"{row.arm}.{row.repeat}" if row.repeat else row.arm
+            named = {"instance_id": row.case, "explorer": explorer}
             yield {**named, "regions": regions, "num_regions": len(regions), "metrics": metrics}

@@ -15,10 +15,16 @@ from nib_harness.localize.localizer import MODEL_POLICIES, Prediction
 from nib_harness.localize.predictions import describe
 from nib_harness.localize.replay import Recordings
 from nib_harness.results import Cell, Metric, Row, Run, Scores, Trace
+from nib_harness.results.flags import CUT_FOR_LENGTH
 from nib_harness.results.progress import printable
 from nib_harness.scoring import normalised, score
+from nib_indexer import NibError
 
 REPLAY_DIFFERS = "replay_differs"
+_NOTHING_BUT_A_CUT_REPLY = (
+    "The model's reply was cut for length before it named anything. A reasoning model needs "
+    "more room: raise --option max_tokens=N."
+)
 _USAGE = ("tool_calls", "input_tokens", "output_tokens")
 
 
@@ -27,14 +33,16 @@ def cost_metrics(*, uses_model: bool) -> list[Metric]:
     return [Metric(name=name, kind="cost", family="Cost") for name in names]
 
 
-def scored_row(cell: Cell, task: Task, prediction: Prediction, top_k: int | None = None) -> Row:
+def scored_row(cell: Cell, task: Task, prediction: Prediction, top_k: Sequence[int] = ()) -> Row:
     """Score an answer, and keep it in the row beside the gold."""
-    prediction, rejected = normalised(replace(prediction, regions=prediction.regions[:top_k]))
+    scored = prediction.regions[: max(top_k, default=None)]
+    prediction, rejected = normalised(replace(prediction, regions=scored))
     detail: dict[str, Any] = {"prediction": describe(prediction), **prediction.detail}
     if task.gold.regions is None:
         detail["gold"] = {"files": task.gold.files, "functions": task.gold.functions}
     row = Row(**cell._asdict(), detail=detail)
-    row.metrics = score(prediction, task.gold, task.source.count_lines if task.source else None)
+    line_count = task.source.count_lines if task.source else None
+    row.metrics = score(prediction, task.gold, line_count, top_k)
     if rejected:
         row.flags.append("rejected_paths")
         row.detail["rejected_paths"] = rejected
@@ -48,7 +56,7 @@ class Runner:
     bench: Bench
     tasks: Mapping[str, Task]
     recordings: Recordings | None = None
-    top_k: int | None = None
+    top_k: Sequence[int] = ()
 
     def run_cell(self, cell: Cell, trace: Trace) -> Row:
         task = self.tasks[cell.case]
@@ -63,6 +71,8 @@ class Runner:
         try:
             prediction = localizer.localize(task.case, trace)
             seconds = time.perf_counter() - started
+            if CUT_FOR_LENGTH in trace.flags and not (prediction.files or prediction.locations):
+                raise NibError(_NOTHING_BUT_A_CUT_REPLY)
             row = scored_row(cell, task, prediction, self.top_k)
         except Exception as error:  # What the attempt cost is kept too.
             seconds = time.perf_counter() - started

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,46 +11,14 @@ import click
 from nib_assistant.execution.process import require_unix
 from nib_harness.cases.rows import TASK_FORMAT
 from nib_harness.jsonl import read_records, write_records
-from nib_harness.mine.history import Commit, History
+from nib_harness.mine import health
+from nib_harness.mine.harvest import Harvest
+from nib_harness.mine.history import History
 from nib_harness.mine.miner import Miner
-from nib_harness.mine.rejection import Reason, Rejected
-from nib_harness.results.progress import interruptible, printable
-from nib_harness.trials.verifier import no_sandbox_option, require_consent, test_timeout_option
-from nib_indexer.base.errors import NibError
-
-_REJECTIONS_BEFORE_DOUBT = 3
-_DOUBTS: dict[str, str] = {
-    Reason.FAILS_AFTER: "Can --test-command pass in a fresh copy? Its last output:",
-    Reason.PASSES_BEFORE: "Does --test-command test the copy that it runs in, or installed code?",
-}
-
-
-@dataclass
-class _Yield:
-    tasks: list[dict[str, Any]] = field(default_factory=list)
-    rejections: list[dict[str, Any]] = field(default_factory=list)
-
-    def add(self, miner: Miner, commit: Commit) -> None:
-        subject = commit.message.partition("\n")[0]
-        try:
-            self.tasks.append(miner.task(commit))
-            outcome = f"task {len(self.tasks)}"
-        except Rejected as rejected:
-            outcome = rejected.reason
-            about = {"format": TASK_FORMAT, "commit": commit.id, "subject": subject}
-            self.rejections.append(about | {"reason": outcome, "detail": rejected.detail})
-        click.echo(f"{commit.id[:12]} {outcome:<16} {printable(subject[:70])}", err=True)
-        if outcome in _DOUBTS and not self.tasks:
-            self._doubt_the_command(self.rejections[-1])
-
-    def _doubt_the_command(self, rejection: dict[str, Any]) -> None:
-        """A wrong test command would reject commit after commit for hours. Say so, once."""
-        reason = rejection["reason"]
-        if sum(each["reason"] == reason for each in self.rejections) == _REJECTIONS_BEFORE_DOUBT:
-            output = (f"  | {printable(line)}" for line in rejection["detail"].splitlines())
-            click.echo(
-                "\n".join([f"Warning: no task so far. {_DOUBTS[reason]}", *output]), err=True
-            )
+from nib_harness.mine.tracker import Tracker
+from nib_harness.results.progress import interruptible
+from nib_harness.trials.options import require_consent, suite_of, suite_options
+from nib_indexer import NibError
 
 
 @click.command("mine")
@@ -85,33 +52,54 @@ class _Yield:
     help="Reject a shorter message.",
 )
 @click.option(
-    "--test-command",
-    help="Mine fix tasks, verified by this shell command. {tests} stands for the changed tests.",
+    "--sample",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Draw N tasks from the newest --limit, in their mix of kind, area and size.",
 )
-@test_timeout_option
-@no_sandbox_option
-def command(repo: Path, out: Path, rev: str, limit: int, no_sandbox: bool, **rules: Any) -> None:
-    """Turn a repository's commits and merges into tasks for `eval agents` and `eval localize`."""
-    if rules["test_command"]:
-        require_unix()
-        require_consent(no_sandbox, "--test-command runs the repository's code")
-    miner = Miner(History(repo, rev), **rules)
+@click.option("--seed", default=0, show_default=True, help="Seed of that draw.")
+@click.option(
+    "--issues",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Issues or pull requests (number, title, body), to state the tasks with. Repeatable.",
+)
+@click.option("--gh", is_flag=True, help="Ask GitHub's `gh` for those.")
+@suite_options
+def command(repo: Path, out: Path, limit: int, sample: int | None, **options: Any) -> None:
+    """Turn a repository's commits and merges into tasks for `eval agents` and `eval localize`.
+
+    With --test-command they are fix tasks, which the change's own tests judge.
+    """
+    miner = _miner(repo, options)
     rejected = out.with_name(f"{out.stem}.rejected.jsonl")
     for path in (out, rejected):
         _check_replaceable(path)
     write_records(rejected, [])  # A path that cannot be written is found now, not after hours.
-    found = _Yield()
+    found = Harvest(miner)
     try:
         with interruptible(f"What was found so far is in {out}."):
-            for commit in miner.history.commits:
-                found.add(miner, commit)
-                if limit and len(found.tasks) == limit:
-                    break
+            if sample:
+                found.take_sample(sample, max(limit, sample) if limit else None, options["seed"])
+            else:
+                found.take_newest(limit or None)
     finally:
         write_records(rejected, found.rejections)
         if found.tasks:
             write_records(out, found.tasks)
     _summarise(found, len(miner.history.commits), out, rejected)
+
+
+def _miner(repo: Path, options: dict[str, Any]) -> Miner:
+    suite = suite_of(options)
+    if suite.commands.test_command:
+        require_unix()
+        require_consent(options, "--test-command runs the repository's code")
+    elif suite.commands.model_fields_set or suite.image:
+        raise click.UsageError("Only fix tasks run commands. Add --test-command.")
+    history = History(repo, options["rev"])
+    tracker = Tracker.of(options["issues"], history.clone.folder if options["gh"] else None)
+    return Miner(history, tracker, suite, options["max_files"], options["min_words"])
 
 
 def _check_replaceable(path: Path) -> None:
@@ -124,7 +112,7 @@ def _check_replaceable(path: Path) -> None:
         raise NibError(f"{path} exists, and this version did not mine it. Choose another --out.")
 
 
-def _summarise(found: _Yield, commits: int, out: Path, rejected: Path) -> None:
+def _summarise(found: Harvest, commits: int, out: Path, rejected: Path) -> None:
     examined = len(found.tasks) + len(found.rejections)
     click.echo(f"Rejected {len(found.rejections)} of {examined} commits: {rejected}")
     for reason, count in Counter(row["reason"] for row in found.rejections).most_common():
@@ -136,3 +124,4 @@ def _summarise(found: _Yield, commits: int, out: Path, rejected: Path) -> None:
     giveaways = sum(bool(task["gives_away"]) for task in found.tasks)
     kind = found.tasks[0]["kind"]
     click.echo(f"Kept {len(found.tasks)} {kind} tasks, of which {giveaways} name the answer: {out}")
+    click.echo("\n".join(health.describe(found.tasks, found.usable)))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from nib_harness.cases.gold import FileChange
+from nib_harness.mine.history import Edit
 from nib_indexer.files.decoding import is_binary
 from nib_indexer.languages import is_test_path, language_of
 
@@ -20,6 +22,11 @@ _NOT_CODE = re.compile(
       | (\.min\.(js|css)|\.pb\.(go|cc|h)|_pb2\.pyi?)$            # generated""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PROJECT_SETTINGS = re.compile(
+    r"^\.(?!changeset/)|requirements|^[^/]+\.(cfg|in|ini|json|lock|mod|sum|toml|xml|ya?ml)$"
+)
+_MANY_SETTINGS = 3
+_VERSION_LINE = re.compile(rb"""(?i)^[\w\s.:"]*version\w*"?[\s:\w]*[=:]\s*["'(]v?\d""")
 _DOCUMENTATION = ("doc/", "docs/", "documentation/", "changelog.d/", "changes/", "news/")
 _EXAMPLES = ("example/", "examples/", "samples/")
 
@@ -39,12 +46,13 @@ def is_text(change: FileChange) -> bool:
     return not is_binary(change.before) and not is_binary(change.after)
 
 
-def is_mechanical(change: FileChange) -> bool:
-    """Whether only the name, the mode, the line ends or the spacing within lines has changed."""
-    return _essence(change.before) == _essence(change.after)
+def is_version_bump(changes: Sequence[FileChange]) -> bool:
+    lines = [line for change in changes for side in change.changed_lines() for line in side]
+    return bool(lines) and all(map(_VERSION_LINE.search, lines))
 
 
-def _essence(data: bytes) -> list[tuple[int, list[bytes]]]:
-    """Indentation counts, since some languages mean something by it."""
-    lines = filter(bytes.strip, data.splitlines())
-    return [(len(line) - len(line.lstrip()), line.split()) for line in lines]
+def is_mostly_settings(edits: Sequence[Edit]) -> bool:
+    """Whether the code only follows a change to packaging or tooling."""
+    code = sum(is_source_path(edit.path) or is_test_path(edit.path) for edit in edits)
+    settings = sum(bool(_PROJECT_SETTINGS.search(edit.path)) for edit in edits)
+    return settings >= _MANY_SETTINGS and settings > code

@@ -23,6 +23,10 @@ class Commit(NamedTuple):
     author: str
     message: str
 
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
 
 class Edit(NamedTuple):
     """A file's path before and after a commit; None on the side where it does not exist."""
@@ -68,6 +72,16 @@ class History:
         if before is None or after is None:
             raise Rejected(Reason.MISSING_OBJECTS, edit.path)
         return FileChange(edit.path, before, after)
+
+    def had_word(self, commit: Commit, word: str) -> bool:
+        """Whether any file had this word before the commit."""
+        try:
+            self.clone.text(
+                "grep", "--quiet", "-I", "-w", "-F", "-e", word, commit.parents[0], "--"
+            )
+        except NibError:
+            return False
+        return True
 
     def _log(self, *arguments: str) -> list[Commit]:
         log = os.fsencode(self.clone.text("log", *_FORMAT, *arguments, "--"))

@@ -21,10 +21,21 @@ _MERGE_SUBJECT = re.compile(
     r"\AMerge (?:pull request|(?:remote[\w-]* )?branch|tag|commit|\w{40}).*"
 )
 _VERSION = r"v?\d+\.\d+[\w.+-]*"
+_RELEASE_WORD = r"(?:bump\w*|prepare|(?:pre-?)?release|start|version|for|the|to)"
 _RELEASE = re.compile(
-    rf"(?:\w+(?:\(\w+\))?: )?(?:(?:bump\w*|prepare|release|start|version|for|the|to) )*{_VERSION}"
+    rf"(?:\w+(?:\(\w+\))?: )?(?:{_RELEASE_WORD} )*{_VERSION}"
     rf"(?: release)?\.?(?: \(#\d+\))?|(?:\w+: )?bump\w* (?:the )?version\b.*",
     re.IGNORECASE,
+)
+_CHORE = re.compile(
+    r"""^(?:chore|ci|build|style|docs?|deps|lint)(?:\(.*\))?!?:
+      | ^(?:update|upgrade|bump|pin|refresh)\w*\ (?:\w+\ ){0,2}
+         (?:dep(?:s|endenc\w+)|requirements|project\ (?:files|metadata)|copyright|tooling)\b
+      | ^(?:apply|run|fix|satisfy|appease|use|add|enable|switch\ to|update)\w*\ (?:\w+\ )?
+         (?:black|clippy|eslint|flake8|gofmt|isort|lint\w*|mypy|pre-commit|prettier|pyright
+           |pyupgrade|ruff|rustfmt|pyproject\.toml)(?:\ (?:\w+))?(?:\ \(\#\d+\))?\.?$
+      | ^drop\w*\ (?:support\ for\ )?(?:eol\b|end.of.life|(?:python|node(?:\.js)?|go)\ ?\d)""",
+    re.VERBOSE | re.IGNORECASE,
 )
 # Scripts without spaces count a word per character.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d]\w*")
@@ -34,7 +45,7 @@ _SHORTEST_NAME = 3
 def question(commit: Commit, merged: Sequence[Commit], min_words: int) -> str:
     """Return what a commit says of itself. A merge that says too little asks its commits."""
     text = _clean(commit)
-    if merged and _word_count(text) < min_words:
+    if merged and word_count(text) < min_words:
         text = "\n\n".join(dict.fromkeys(filter(None, map(_clean, merged))))
     subject = text.partition("\n")[0]
     if all(each.author.endswith("[bot]") for each in merged or [commit]):
@@ -43,9 +54,12 @@ def question(commit: Commit, merged: Sequence[Commit], min_words: int) -> str:
         raise Rejected(Reason.REVERT)
     if _RELEASE.fullmatch(subject):
         raise Rejected(Reason.RELEASE)
-    if _word_count(text) < min_words:
-        raise Rejected(Reason.SHORT_MESSAGE)
     return text
+
+
+def is_chore(message: str) -> bool:
+    """Whether its subject speaks of upkeep, which no task could lead an agent to."""
+    return bool(_CHORE.search(message.partition("\n")[0]))
 
 
 def giveaways(text: str, gold: Gold) -> list[str]:
@@ -60,7 +74,7 @@ def _clean(commit: Commit) -> str:
     return _BOOKKEEPING.sub("", text).strip()
 
 
-def _word_count(text: str) -> int:
+def word_count(text: str) -> int:
     return len(_WORD.findall(text))
 
 

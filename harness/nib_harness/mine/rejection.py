@@ -14,6 +14,8 @@ class Reason(StrEnum):
     ONLY_NEW_FILES = "only_new_files"
     TOO_MANY_FILES = "too_many_files"
     MECHANICAL = "mechanical"
+    COMMENTS_ONLY = "comments_only"
+    CHORE = "chore"
     AUTOMATED = "automated"
     REVERT = "revert"
     RELEASE = "release"
@@ -21,10 +23,13 @@ class Reason(StrEnum):
     DUPLICATE = "duplicate"
     MISSING_OBJECTS = "missing_objects"
     NO_TESTS = "no_tests"
+    PRIVATE_NAME = "private_name"
+    INSTALL_FAILS = "install_fails"
     PASSES_BEFORE = "passes_before"
     FAILS_AFTER = "fails_after"
     FLAKY = "flaky"
     TEST_TIMEOUT = "test_timeout"
+    NOT_SAMPLED = "not_sampled"
 
 
 class Rejected(Exception):

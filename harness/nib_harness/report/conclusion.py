@@ -14,10 +14,16 @@ from nib_harness.results import Run, load_run
 from nib_indexer.base.errors import NibError
 
 
+def store_summary(run: Run) -> str:
+    summary = render_json(arrange([run]), with_rows=False)
+    write_text(run.folder / "summary.json", summary)
+    return summary
+
+
 def conclude(run: Run, own_cases: Sequence[str]) -> None:
     """Store the run's summary and print this shard's. Fails if each cell that ran has failed."""
     whole = load_run(run.folder)  # Other shards may have added to it.
-    write_text(run.folder / "summary.json", render_json(arrange([whole]), with_rows=False))
+    store_summary(whole)
     own = whole.narrowed_to(own_cases)
     show([own])
     if len(own_cases) < len(run.plan.cases):

@@ -82,6 +82,12 @@ class Run:
         path = self.path("transcripts", cell)
         return [record.parse(Turn) for record in read_records(path)] if path.exists() else []
 
+    def keep_patch(self, cell: Cell, patch: bytes) -> None:
+        """Store it byte for byte, whatever the encoding of the files that it changes."""
+        path = self.path("patches", cell)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(without_secrets(patch.decode("latin-1")).encode("latin-1"))
+
     def patch(self, cell: Cell) -> str | None:
         """Return what the agent changed, if this run has kept it."""
         path = self.path("patches", cell)

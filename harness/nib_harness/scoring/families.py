@@ -20,7 +20,7 @@ _FAMILIES = {
 }
 _STRICT = "Strict accuracy"
 _RATES = ("file@", "function@", ".accuracy@", ".acc@", ".match")
-_NOISE = ("swe_explore.noise_file_rate", "swe_explore.noise_region_rate")
+_NOISE = (".noise_file_rate", ".noise_region_rate")
 _HEADLINES = {
     "shared.file.accuracy@5",
     "shared.function.recall@5",
@@ -31,27 +31,44 @@ _HEADLINES = {
 }
 
 
-def score(prediction: Prediction, gold: Gold, line_count: LineCounter | None = None) -> Scores:
+def score(
+    prediction: Prediction,
+    gold: Gold,
+    line_count: LineCounter | None = None,
+    top_k: Sequence[int] = (),
+) -> Scores:
     """Score a `normalised` prediction. A level whose gold is empty gets no figure."""
-    if gold.regions is not None:
-        # These labels record what agents read, not what a fix changed: no other family applies.
-        figures = region_metrics(prediction.regions, gold.regions, line_count or (lambda _: 0))
-        return {f"swe_explore.{name}": value for name, value in figures.items()}
-    families = (_strict, _shared, _locagent, _orcaloca)
-    return {name: value for family in families for name, value in family(prediction, gold)}
+    if gold.regions is None:
+        families = (_strict, _shared, _locagent, _orcaloca)
+        return {name: value for family in families for name, value in family(prediction, gold)}
+    # These labels record what agents read, not what a fix changed: no other family applies.
+    return {
+        f"{prefix}{name}": value
+        for prefix, k in region_cuts(top_k).items()
+        for name, value in region_metrics(
+            prediction.regions[:k], gold.regions, line_count or (lambda _: 0)
+        ).items()
+    }
 
 
-def failure_scores(gold: Gold) -> Scores:
+def region_cuts(top_k: Sequence[int]) -> dict[str, int | None]:
+    """By the start of their metrics' names, how many regions are scored; None for all."""
+    if len(top_k) > 1:
+        return {f"swe_explore.top{k}.": k for k in top_k}
+    return {"swe_explore.": top_k[0] if top_k else None}
+
+
+def failure_scores(gold: Gold, top_k: Sequence[int] = ()) -> Scores:
     """Score a cell that gave no answer: 0, except that OrcaLoca leaves it out of its precision."""
     left_out = ("orcaloca.file.precision", "orcaloca.function.precision")
-    return {name: 0.0 for name in score(Prediction(), gold) if name not in left_out}
+    return {name: 0.0 for name in score(Prediction(), gold, None, top_k) if name not in left_out}
 
 
-def declare_metrics(golds: Iterable[Gold]) -> list[Metric]:
+def declare_metrics(golds: Iterable[Gold], top_k: Sequence[int] = ()) -> list[Metric]:
     """Describe every metric that applies to at least one of the cases, family by family."""
-    names = ranked.distinct(name for gold in golds for name in score(Prediction(), gold))
+    names = (name for gold in golds for name in score(Prediction(), gold, None, top_k))
     order = [_STRICT, *_FAMILIES.values()]
-    return sorted(map(_declare, names), key=lambda metric: order.index(metric.family))
+    return sorted(map(_declare, ranked.distinct(names)), key=lambda each: order.index(each.family))
 
 
 def _declare(name: str) -> Metric:
@@ -59,7 +76,7 @@ def _declare(name: str) -> Metric:
     is_rate = any(mark in name for mark in _RATES)
     return Metric(
         name=name,
-        kind="rate" if is_rate else "cost" if name in _NOISE else "score",
+        kind="rate" if is_rate else "cost" if name.endswith(_NOISE) else "score",
         family=_FAMILIES.get(prefix, _STRICT),
         headline=name in _HEADLINES or prefix not in ("shared", "locagent", "orcaloca"),
     )
