@@ -53,7 +53,6 @@ from .model.verdict import Target as Target
 from .model.verdict import Verdict as Verdict
 from .ranking import Policy as Policy
 from .ranking.index.roles import is_code as is_code
-from .ranking.index.roles import is_prose as is_prose
 from .ranking.index.terms import count_terms as count_terms
 from .ranking.query.lexical import search_files as search_files
 from .ranking.query.lexical import search_symbols as search_symbols

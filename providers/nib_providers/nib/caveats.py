@@ -98,15 +98,15 @@ def note_skipped_code(
     note_skipped(reply, snapshot, lambda path: family_of(path) in families and could_hold(path))
 
 
+def is_unparsed_user(snapshot: Snapshot, symbol: Symbol, path: str) -> bool:
+    """Whether a file could use a symbol, in a language that is not followed."""
+    is_script = "." not in basename(path) and snapshot.data(path).startswith(b"#!")
+    return is_script or path.endswith(_ALSO_USED_FROM.get(family_of(symbol.path), ()))
+
+
 def note_unparsed_users(reply: Reply, snapshot: Snapshot, symbol: Symbol) -> None:
-    """Name the files that hold a name and could use it, in a language that is not followed."""
-    suffixes = _ALSO_USED_FROM.get(family_of(symbol.path), ())
-
-    def could_use(path: str) -> bool:
-        is_script = "." not in basename(path) and snapshot.data(path).startswith(b"#!")
-        return is_script or path.endswith(suffixes)
-
-    if paths := list(filter(could_use, snapshot.files_with_word(symbol.name))):
+    holders = snapshot.files_with_word(symbol.name)
+    if paths := [path for path in holders if is_unparsed_user(snapshot, symbol, path)]:
         reply.footnote(
             f"the word is also in {some(paths, 3)}, whose uses are not followed; try search_text."
         )
