@@ -44,6 +44,9 @@ class Exposure(NamedTuple):
 
 def exposures(snapshot: Snapshot, syntax: SyntaxResolver, symbol: Symbol) -> Iterator[Exposure]:
     file = snapshot.file(symbol.path)
+    if is_test_path(symbol.path) and _RUN_BY_NAME.match(symbol.name):
+        yield Exposure(Way.TEST)  # That says enough, and a test's bases are slow to follow.
+        return
     owner = syntax.owner(symbol)
     named = {
         Way.DECORATED: _active_decorators(snapshot, symbol),
@@ -57,11 +60,9 @@ def exposures(snapshot: Snapshot, syntax: SyntaxResolver, symbol: Symbol) -> Ite
         yield Exposure(Way.CONSTRUCTOR)
     elif symbol.kind in CALLABLE_KINDS and _CALLED_BY_NAME.fullmatch(symbol.name):
         yield Exposure(Way.SPECIAL_NAME)
-    if is_test_path(symbol.path) and (
-        _RUN_BY_NAME.match(symbol.name) or marks.is_set_up(file, symbol)
-    ):
+    elif is_test_path(symbol.path) and marks.is_set_up(file, symbol):
         yield Exposure(Way.TEST)
-    elif marks.is_exported(file, symbol):
+    if marks.is_exported(file, symbol):
         yield Exposure(Way.EXPORTED)
 
 
