@@ -36,9 +36,10 @@ def fenced(*lines):
 class ScriptedChat(ThreadingHTTPServer):
     """A turn is a text, a message from `calls`, or a `Raw` response."""
 
-    def __init__(self, turns):
+    def __init__(self, turns, path="/v1/chat/completions"):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.path = path
         self.turns = list(turns)
         self.requests = []
         self.keys = []
@@ -64,7 +65,7 @@ class ScriptedChat(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        assert self.path == "/v1/chat/completions"
+        assert self.path == self.server.path
         self.server.requests.append(
             json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         )

@@ -73,7 +73,10 @@ def read_patch(diff: str, root: Path, was_read: Callable[[str], bool]) -> Patch:
         if path not in changes:
             before = _content(root, path, was_read)
             changes[path] = FileChange(path, before, before)
-        after = _applied(changes[path].after, old, new, hunks, path)
+        try:
+            after = _applied(changes[path].after, old, new, hunks, path)
+        except OSError as error:
+            raise PatchError(f"{path} cannot be written: {error.strerror}") from None
         changes[path] = changes[path]._replace(after=after)
     patch = Patch([change for change in changes.values() if change.before != change.after])
     if not patch.changes:
@@ -115,6 +118,8 @@ def _checked_path(old: str | None, new: str | None, root: Path) -> str:
     is_plain = str(path).isprintable() and "\\" not in str(path) and path.parts
     if not is_plain or path.is_absolute() or {"..", ".git"} & {*map(str.lower, path.parts)}:
         raise PatchError(f"{str(path)!r} is not a path inside the repository")
+    if any(os.path.isfile(root / folder) for folder in path.parents):
+        raise PatchError(f"{path} takes a file for a folder")
     if Path(os.path.realpath(root / path)) != root / path:
         raise PatchError(f"{path} is a link or lies behind one, which is not allowed")
     return str(path)

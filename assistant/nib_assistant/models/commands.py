@@ -1,6 +1,6 @@
 """A signed-in Codex or Claude Code command, used as a bare model.
 
-Each request is one headless run in an empty folder, with the command's own tools switched off. It
+Each request is one headless run in an empty folder, with no shell, web or MCP server of its own. It
 answers in a JSON schema that names our tools, so that every read still passes through us.
 """
 
@@ -22,6 +22,7 @@ from nib_assistant.models.chat import Answer, Function, Json, ModelTimeoutError,
 from nib_assistant.models.remote import host_of, quote
 from nib_indexer import NibError
 
+_CODEX_FEATURES = ("shell_tool", "view_image", "apps", "multi_agent", "multi_agent_v2")
 _PROTOCOL = """\
 Write the assistant's next message in the conversation that follows, which is given as JSON. Put its
 words in `text`. To use tools, list them in `calls`, each with its arguments as a JSON object in a
@@ -108,8 +109,8 @@ class Codex(_Command):
     def _arguments(self, folder: Path) -> list[str]:
         schema = folder / "schema.json"
         schema.write_text(_SCHEMA, encoding="utf-8")
-        settings = ["web_search=disabled", "features.shell_tool=false", "features.apps=false"]
-        settings += ["features.view_image=false", "features.multi_agent=false"]
+        settings = ["web_search=disabled", "agents.enabled=false"]
+        settings += [f"features.{name}=false" for name in _CODEX_FEATURES]
         if self._base_url:
             provider = f'{{name="own",wire_api="responses",base_url={json.dumps(self._base_url)}}}'
             settings += ["model_provider=own", f"model_providers.own={provider}"]

@@ -1,0 +1,48 @@
+"""Codex and Claude Code serve `debug` as bare models, with no tools of their own."""
+
+import json
+
+import pytest
+
+from nib_harness.scripted import Script, ToolCall, Turn, Usage
+from nib_harness.scripted.isolation import MODEL_URL
+
+READ = {"name": "read_code", "arguments": json.dumps({"targets": ["ring_up"]})}
+REPLIES = {
+    "price * 2": {"text": "It doubles the price [src/till.py:2].", "calls": []},
+    "Bug report": {"text": "", "calls": [READ]},
+}
+USAGE = Usage(input=60, cached=40, output=10)
+
+
+def codex_turn(reply):
+    return Turn(json.dumps(reply), usage=USAGE)
+
+
+def claude_turn(reply):
+    return Turn(calls=(ToolCall("StructuredOutput", reply),), usage=USAGE)
+
+
+@pytest.mark.parametrize(
+    ("provider", "url", "turn", "harmless_tools"),
+    [
+        ("codex", f"{MODEL_URL}/v1", codex_turn, set()),
+        ("claude-code", MODEL_URL, claude_turn, {"StructuredOutput", "DeferredToolPlaceholder"}),
+    ],
+)
+def test_a_command_diagnoses_through_our_tools(isolated, provider, url, turn, harmless_tools):
+    scripts = [Script((turn(reply),), when=(cue,)) for cue, reply in REPLIES.items()]
+    model = ("--provider", provider, "--base-url", url, "--workflow", "single")
+    outcome = isolated(
+        "mcp-nib", "debug", "Prices are too high.", "--json", *model, scripts=scripts
+    )
+    response = json.loads(outcome.stdout)
+    assert response["citations"] == ["src/till.py:2"]
+    assert response["usage"] == {
+        "model_calls": 2,
+        "tool_calls": 1,
+        "input_tokens": 200,
+        "output_tokens": 20,
+    }
+    offered = (tool for each in outcome.exchanges for tool in each.request.get("tools", ()))
+    assert {tool.get("name", tool.get("type")) for tool in offered} <= harmless_tools
