@@ -8,7 +8,9 @@ CLIENT_PACKAGES := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
 	@modelcontextprotocol/inspector@2.12.0 @modelcontextprotocol/conformance@0.1.16 node@22
 ALL_SETS := nib,locagent,orcaloca,cosil,agentless,reponavigator,cosil-context,orcaloca-hooks
 
-.PHONY: test lint demo docs harness bench test-clients
+RUNNERS := .tools/runners
+
+.PHONY: test lint demo docs harness bench test-clients test-runners
 test: lint  ## Lint, type-check and run the tests
 	$(BIN)/pytest -n auto -q
 
@@ -35,6 +37,15 @@ bench: $(INSTALLED)  ## Measure speed on a repository (this one, or REPO=)
 
 test-clients: $(INSTALLED) $(CLIENTS)/.installed  ## Run the real clients against a scripted model
 	MCP_NIB_CLIENTS=$(CLIENTS)/node_modules/.bin $(BIN)/pytest -n 2 -q tests/clients
+
+test-runners: $(INSTALLED) $(RUNNERS)/.installed  ## Verify fixes with Jest, Vitest, go and cargo
+	MCP_NIB_RUNNERS=$(RUNNERS)/node_modules $(BIN)/pytest -q -rs tests/assistant/test_runners.py
+
+$(RUNNERS)/.installed: Makefile
+	mkdir -p $(RUNNERS)
+	npm install --prefix $(RUNNERS) --no-package-lock --no-audit --no-fund --save-exact \
+		--loglevel=error jest@30.5.2 vitest@4.1.12
+	touch $@
 
 $(CLIENTS)/.installed: Makefile
 	mkdir -p $(CLIENTS)

@@ -17,6 +17,7 @@ from nib_assistant.runners.planning import WHOLE_SUITE, Planner
 
 PYTEST = """
     #- pyproject.toml
+    #- tests/pytest.ini
     #- src/calc.py
     def double(x): return x + 2
     #- tests/test_calc.py

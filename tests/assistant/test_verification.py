@@ -67,7 +67,7 @@ def test_a_flaky_test_proves_nothing(debugged, tmp_path):
     outcomes = tmp_path / "outcomes"
     outcomes.write_text("<skipme/>\n<failure/>\n<skipme/>\n")
     case = f'<testcase name=\\"t\\">$(sed -n 1p {outcomes})</testcase>'
-    command = ShellCommand(f'echo "{case}" > {{junit}}; sed -i.old 1d {outcomes}')
+    command = ShellCommand(f'echo "{case}" > {{report}}; sed -i.old 1d {outcomes}')
     turns = [call("run_tests"), call("read_code", targets=[COUNT]), proposing(WRONG)]
     response = debugged(turns, workflow="single", testing=Testing(Local(), command)).response
     assert [run.status for run in response.test_runs] == ["passed", "failed", "passed"]
@@ -78,7 +78,7 @@ def test_the_test_that_the_report_names_must_be_among_those_fixed(verdict):
     cases = (
         '<s><testcase name="a">$failure</testcase><testcase name="test_b"><error/></testcase></s>'
     )
-    script = f"grep -rq 'max(items' paging && failure='<failure/>'; cat >{{junit}} <<E\n{cases}\nE"
+    script = f"grep -rq 'max(items' paging && failure='<failure/>'; cat >{{report}} <<E\n{cases}\nE"
     assert verdict(FIX, runner=ShellCommand(script), report="test_b fails") == (
         False,
         "the report names test_b, which still fails",

@@ -1,6 +1,7 @@
-"""Codex and Claude Code serve `debug` as bare models, with no tools of their own."""
+"""Codex and Claude Code serve `debug` as bare models, with no shell and no way to read a file."""
 
 import json
+import re
 
 import pytest
 
@@ -24,13 +25,13 @@ def claude_turn(reply):
 
 
 @pytest.mark.parametrize(
-    ("provider", "url", "turn", "harmless_tools"),
+    ("provider", "url", "turn", "own_tool"),
     [
-        ("codex", f"{MODEL_URL}/v1", codex_turn, set()),
-        ("claude-code", MODEL_URL, claude_turn, {"StructuredOutput", "DeferredToolPlaceholder"}),
+        ("codex", f"{MODEL_URL}/v1", codex_turn, "apply_patch"),
+        ("claude-code", MODEL_URL, claude_turn, "StructuredOutput"),
     ],
 )
-def test_a_command_diagnoses_through_our_tools(isolated, provider, url, turn, harmless_tools):
+def test_a_command_diagnoses_through_our_tools(isolated, provider, url, turn, own_tool):
     scripts = [Script((turn(reply),), when=(cue,)) for cue, reply in REPLIES.items()]
     model = ("--provider", provider, "--base-url", url, "--workflow", "single")
     outcome = isolated(
@@ -44,5 +45,11 @@ def test_a_command_diagnoses_through_our_tools(isolated, provider, url, turn, ha
         "input_tokens": 200,
         "output_tokens": 20,
     }
-    offered = (tool for each in outcome.exchanges for tool in each.request.get("tools", ()))
-    assert {tool.get("name", tool.get("type")) for tool in offered} <= harmless_tools
+    request = outcome.exchanges[0].request
+    # Codex lists its tools in an input item, and those of its code mode under headings there.
+    listing = json.dumps(request.get("tools") or request["input"][0])
+    offered = set(re.findall(r'(?:"name": "|### `?)(\w+)', listing))
+    assert own_tool in offered
+    assert offered.isdisjoint(
+        {"Bash", "Read", "exec_command", "shell", "view_image", "spawn_agent"}
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def command(
     patch on a scratch copy. The repository is never changed. The exit code is 1 if the evidence
     is insufficient.
     """
+    _unwind_on_sigterm()
     log = RunLog(logs or default_logs(), _show_progress)
     if is_demo:
         _refuse_with_demo("report", "repo", *options)
@@ -68,6 +70,12 @@ def command(
         click.echo(harmless("\n\n".join(_paragraphs(response, log.folder))))
     if response.status != "diagnosed":
         raise SystemExit(1)
+
+
+def _unwind_on_sigterm() -> None:
+    """As Ctrl-C does, so that the scratch copy is deleted."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
 
 
 def _refuse_with_demo(*names: str) -> None:

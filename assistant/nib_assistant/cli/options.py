@@ -63,7 +63,7 @@ _OPTIONS = (
         "--test-command",
         metavar="TEXT",
         help="A shell command in place of a runner. {tests} stands for the chosen files, and "
-        "{junit} for a report that it writes.",
+        "{report} for a JUnit XML file to write.",
     ),
     click.option(
         "--test-timeout",

@@ -81,10 +81,10 @@ class Contained:
 
 
 def _environment(view: View, folder: str) -> dict[str, str]:
-    project = view.root / folder
+    homes = dict.fromkeys([view.root / folder, view.root])
     return {
         # The copy must come before an installed release of the same package.
-        "PYTHONPATH": f"{project}:{project / 'src'}",
+        "PYTHONPATH": ":".join(f"{home}:{home / 'src'}" for home in homes),
         "PYTHONDONTWRITEBYTECODE": "1",
         "CARGO_TARGET_DIR": str(view.output / "cargo"),
         "CARGO_TERM_COLOR": "never",

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from nib_assistant.runners.junit import junit_results
 from nib_assistant.runners.runner import ALL, Job, Outcome, Output, Result, Runner, Selector
 
-_PROJECT_FILES = ("pytest.ini", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini")
+# Not pytest.ini, which may lie among the tests.
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 # A docstring's first line may come between a test's name and its outcome.
 _ENDED = re.compile(r"^(\w+) \(([\w.]+)\)(?:\n.*?)?? \.\.\. (ok$|skipped|expected)", re.MULTILINE)
 _FAILED = re.compile(r"^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \(([\w.]+)\)", re.MULTILINE)
