@@ -9,7 +9,7 @@ from pathlib import Path
 from nib_indexer import NAME, CachedIndex, read_manifest
 
 # The manifest goes last, so that an interrupted run leaves an index that the next one recognises.
-_OUR_FILES = (f"store-{'[0-9a-f]' * 12}", "vectors", "write.lock", f"{NAME}.*", NAME)
+_OUR_FILES = (f"store-{'[0-9a-f]' * 12}", "vectors", "write.lock", "write.pid", f"{NAME}.*", NAME)
 
 
 def is_removable(index: CachedIndex) -> bool:

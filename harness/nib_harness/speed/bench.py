@@ -28,6 +28,7 @@ class Settings:
     seed: int
     scale: int
     edit: str | None
+    common: str | None
     issues: list[str]
 
 
@@ -73,7 +74,12 @@ class _Bench:
             self.paths = repository.read(lambda snapshot: list(snapshot.paths))
             self._work = repository.read(
                 lambda snapshot: draw_workload(
-                    snapshot, settings.queries, settings.seed, settings.edit, settings.issues
+                    snapshot,
+                    settings.queries,
+                    settings.seed,
+                    settings.edit,
+                    settings.issues,
+                    settings.common,
                 )
             )
             texts = repository.read(floors.main_sources)
@@ -87,15 +93,16 @@ class _Bench:
             trial = Trial(server, arm, root, home, work)
             try:
                 self._say(f"{name}: indexing")
-                for _ in range(rounds):
-                    trial.index()
+                for number in range(rounds):
+                    trial.start_cold(number)
+                    trial.index(number)
                 self._say(f"{name}: starting and calling")
-                for _ in range(rounds * _STARTS_PER_ROUND):
+                for number in range(rounds * _STARTS_PER_ROUND):
                     # In turns, so that a busy spell of the machine falls on both.
                     if with_floors:
                         floors.time_empty_server(self.floors, scratch_environment(home))
-                    trial.start()
-                trial.converse()
+                    trial.start(with_common=number % _STARTS_PER_ROUND == 0)
+                trial.converse(with_repeats=with_floors)
             except NibError as error:
                 arm.error = str(error)
             if with_floors:

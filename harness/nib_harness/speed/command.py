@@ -51,6 +51,11 @@ _METRICS = ("p50", "p95", "repeat_p50", "repeat_p95", "failures")
     "--edit", metavar="PATH", help="The file to edit in the copy.  [default: the longest]"
 )
 @click.option(
+    "--common",
+    metavar="NAME",
+    help="The qualified name of a much used symbol.  [default: the name in the most files]",
+)
+@click.option(
     "--issues",
     type=click.Path(path_type=Path),
     help="JSON Lines with `problem_statement`, for explore.  [default: texts made from REPO]",
@@ -64,17 +69,19 @@ def command(
     seed: int,
     scale: int,
     edit: str | None,
+    common: str | None,
     issues: Path | None,
     out: Path | None,
 ) -> None:
     """Time mcp-nib over stdio on a copy of REPO, beside the floors, rg and other servers.
 
-    Exits 1 if a server could not be measured. A missed goal is reported, and is no error.
+    Exits 1 if a server could not be measured.
     """
     servers = [load_server(peer) for peer in peers]
     if len({OURS, "floors", *(server.name for server in servers)}) < len(servers) + 2:
         raise NibError("Two servers have the same name. Change `name` in one mapping file.")
-    settings = Settings(queries, rounds, seed, scale, edit, _issue_texts(issues) if issues else [])
+    texts = _issue_texts(issues) if issues else []
+    settings = Settings(queries, rounds, seed, scale, edit, common, texts)
     outcome = run_benchmark(repo, servers, settings, lambda step: click.echo(step, err=True))
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
     summary = f"{repo.resolve().name}: {outcome.files:,} files; {machine}; seed {seed}."

@@ -1,4 +1,4 @@
-"""What is measured, in which unit, against which floor, and the goal for it."""
+"""What is measured, in which unit, and against which floor."""
 
 from __future__ import annotations
 
@@ -19,8 +19,6 @@ class Figure(NamedTuple):
     unit: str
     floor: str = ""
     """The figure of the floors that this one is divided by."""
-    goal: float = 0
-    """As a multiple of the floor, or in the unit if there is none."""
 
 
 FLOORS = {
@@ -31,21 +29,25 @@ FLOORS = {
     "rg": Figure("rg, the whole process, on the same literals", "ms"),
 }
 FIGURES = {
-    "index": Figure("Cold index", "ms", "parse", 2.5),
-    "start": Figure("Spawn to first answer, warm", "ms", "start", 1.25),
-    "find_symbol": Figure("find_symbol", "ms", "call", 4),
-    "read_code": Figure("read_code", "ms", "call", 4),
-    "outline": Figure("outline", "ms", "call", 4),
-    "definition": Figure("definition", "ms", "call", 4),
-    "references": Figure("references", "ms", "call", 14),
-    "callers": Figure("related: callers", "ms", "call", 14),
-    "search_text": Figure("search_text, a literal", "ms", "call", 25),
-    "explore_phrase": Figure("explore, a phrase", "ms", "call", 15),
-    "explore_issue": Figure("explore, a whole issue", "ms", "call", 150),
-    "edit": Figure("Edit, then the fresh answer", "ms", "call", 130),
-    "resident": Figure("Resident memory after the calls", "MB", "resident", 2),
-    "peak": Figure("Peak memory while indexing", "MB", goal=300),
-    "disk": Figure("Index on disk", "MB", goal=45),
+    "cold_references": Figure("Spawn with no index, to a complete references", "ms", "parse"),
+    "cold_find_symbol": Figure("Spawn with no index, to find_symbol", "ms", "parse"),
+    "index": Figure("Cold index", "ms", "parse"),
+    "start": Figure("Spawn to first answer, warm", "ms", "start"),
+    "find_symbol": Figure("find_symbol", "ms", "call"),
+    "read_code": Figure("read_code", "ms", "call"),
+    "outline": Figure("outline", "ms", "call"),
+    "definition": Figure("definition", "ms", "call"),
+    "references": Figure("references", "ms", "call"),
+    "common": Figure("references of a common name", "ms", "call"),
+    "next_page": Figure("Its next page", "ms", "call"),
+    "callers": Figure("related: callers", "ms", "call"),
+    "search_text": Figure("search_text, a literal", "ms", "call"),
+    "explore_phrase": Figure("explore, a phrase", "ms", "call"),
+    "explore_issue": Figure("explore, a whole issue", "ms", "call"),
+    "edit": Figure("Edit, then the fresh answer", "ms", "call"),
+    "resident": Figure("Resident memory after the calls", "MB", "resident"),
+    "peak": Figure("Peak memory while indexing", "MB"),
+    "disk": Figure("Index on disk", "MB"),
 }
 
 

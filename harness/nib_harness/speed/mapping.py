@@ -23,6 +23,7 @@ Question = Literal[
     "outline",
     "definition",
     "references",
+    "next_page",
     "callers",
     "search_text",
     "explore_phrase",
@@ -44,6 +45,8 @@ class Server(BaseModel, extra="forbid"):
     serve: list[str] = Field(min_length=1)
     index: list[str] = []
     """Builds the index. Without it, the first start counts as the cold index."""
+    unfinished: str | None = None
+    """Set for a server that answers before its index is built: what marks a partial reply."""
     env: dict[str, str] = {}
     files: dict[str, str] = {}
     """Settings to write under the server's scratch home before it first runs."""

@@ -10,11 +10,9 @@ from nib_harness.speed.figures import FIGURES, FLOORS, Arm, Figure, Samples, med
 
 
 def render(outcome: Outcome) -> str:
-    parts = [_floors(outcome.floors), _against_goals(outcome.ours, outcome.floors)]
+    parts = [_floors(outcome.floors), _side_by_side(outcome.ours, outcome.peers, outcome.floors)]
     if outcome.scaled:
-        parts.append(_growth(outcome.ours, outcome.scaled))
-    if outcome.peers:
-        parts.append(_side_by_side([outcome.ours, *outcome.peers]))
+        parts.append(_growth(outcome.ours, outcome.scaled, outcome.floors))
     parts.append("\n".join(line for arm in outcome.arms for line in _problems(arm)))
     return "\n\n".join(filter(None, parts))
 
@@ -24,37 +22,29 @@ def _floors(floors: Arm) -> str:
     return table(["Floor", "p50 / p95"], rows)
 
 
-def _against_goals(ours: Arm, floors: Arm) -> str:
+def _side_by_side(ours: Arm, peers: Sequence[Arm], floors: Arm) -> str:
     rows = []
     for name, figure in FIGURES.items():
         samples = ours.samples.get(name, Samples())
-        value = ours.median(name)
-        ratio = _ratio(value, floors.median(figure.floor))
-        judged = ratio if figure.floor else value
-        met = judged is not None and judged <= figure.goal and not samples.failures
-        goal = f"{figure.goal:g} {'x' if figure.floor else figure.unit}"
-        verdict = "not measured" if judged is None else "met" if met else "missed"
-        cells = [_first(samples), _spread(samples.repeats), _number(ratio), goal, verdict]
-        rows.append([_title(figure), *cells])
-    return table([ours.name, "First p50 / p95", "Repeat p50 / p95", "x floor", "Goal", ""], rows)
+        own = [_first(samples), _in_floors(samples, figure, floors), _spread(samples.repeats)]
+        rows.append([_title(figure), *own, *(_first(peer.samples.get(name)) for peer in peers)])
+    return table(["p50 / p95", ours.name, "x floor", "Repeats", *(p.name for p in peers)], rows)
 
 
-def _growth(ours: Arm, scaled: Arm) -> str:
+def _growth(ours: Arm, scaled: Arm, floors: Arm) -> str:
     rows = []
     for name, figure in FIGURES.items():
         small, large = (arm.samples.get(name, Samples()) for arm in (ours, scaled))
         growth = _ratio(scaled.median(name), ours.median(name))
         replies = _ratio(median(large.reply_chars), median(small.reply_chars))
-        rows.append([_title(figure), _first(large), _number(growth), _number(replies)])
-    return table([scaled.name, "First p50 / p95", "x one copy", "Reply size, x one copy"], rows)
+        cells = [_first(large), _in_floors(large, figure, floors), _number(growth)]
+        rows.append([_title(figure), *cells, _number(replies)])
+    return table(["p50 / p95", scaled.name, "x floor", "x one copy", "Reply size"], rows)
 
 
-def _side_by_side(arms: Sequence[Arm]) -> str:
-    rows = [
-        [_title(figure), *(_first(arm.samples.get(name)) for arm in arms)]
-        for name, figure in FIGURES.items()
-    ]
-    return table(["First p50 / p95", *(arm.name for arm in arms)], rows)
+def _in_floors(samples: Samples, figure: Figure, floors: Arm) -> str:
+    floor = floors.median(figure.floor)
+    return _spread([value / floor for value in samples.first]) if floor else ""
 
 
 def _problems(arm: Arm) -> Iterator[str]:

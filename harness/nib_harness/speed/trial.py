@@ -6,8 +6,10 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from nib_harness.speed.figures import Arm, Samples, milliseconds_since
 from nib_harness.speed.mapping import Question, Server, Values, fill
@@ -17,8 +19,16 @@ from nib_harness.surfaces.stdio import StdioClient
 from nib_indexer.base.errors import NibError
 from nib_indexer.base.processes import Tether
 
+T = TypeVar("T")
+
 EDITS = 10
 FRESH_SECONDS = 5
+ROW_SECONDS = 20
+"""A slow server is asked no more of a row's queries once they have taken this long."""
+_COLD_FIGURES: dict[Question, str] = {
+    "references": "cold_references",
+    "find_symbol": "cold_find_symbol",
+}
 _POLL_SECONDS = 0.02
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTHONPATH")
 
@@ -27,6 +37,11 @@ def scratch_environment(home: Path) -> dict[str, str]:
     """None of the user's keys, settings or caches."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     return inherited | {"HOME": str(home)}
+
+
+def _for_a_while(items: Iterable[T]) -> Iterator[T]:
+    deadline = time.perf_counter() + ROW_SECONDS
+    return takewhile(lambda _: time.perf_counter() < deadline, items)
 
 
 class Trial:
@@ -38,11 +53,25 @@ class Trial:
         self._root = root
         self._home = home
         self._work = work
+        self._queries = {
+            name: own for name, own in work.queries.items() if own and name in server.calls
+        }
         self._places: Values = {"repo": str(root), "home": str(home), "python": sys.executable}
         self._env = scratch_environment(home) | fill(server.env, self._places)
         self._own_names = {entry.name for entry in root.iterdir()}
 
-    def index(self) -> None:
+    def start_cold(self, number: int) -> None:
+        """From a spawn with no index to one answer, for a server that need not build one first."""
+        if self.server.unfinished is None:
+            return
+        for question, query in self._cold_queries(number):
+            self._reset()
+            started = time.perf_counter()
+            with self._serve() as client:
+                samples = self.arm.samples[_COLD_FIGURES[question]]
+                self._ask(client, question, query, samples, started)
+
+    def index(self, number: int = 0) -> None:
         """Build the index from nothing."""
         self._reset()
         samples, size_before = self.arm.samples, disk_mb(self._root, self._home)
@@ -54,35 +83,50 @@ class Trial:
         else:
             self.start(figure="index")
         samples["disk"].first.append(disk_mb(self._root, self._home) - size_before)
+        if self.server.unfinished is None and self.server.index:
+            # Its first answer comes after the whole index, so that counts as a part of it.
+            for question, query in self._cold_queries(number):
+                started = time.perf_counter() - samples["index"].first[-1] / 1000
+                with self._serve() as client:
+                    self._ask(client, question, query, samples[_COLD_FIGURES[question]], started)
 
-    def start(self, figure: str = "start") -> None:
+    def start(self, figure: str = "start", with_common: bool = False) -> None:
         """From the spawn to the answer to the first question that the server has a tool for."""
-        asked = (name for name, queries in self._work.queries.items() if queries)
-        question = next((name for name in asked if name in self.server.calls), None)
-        if question is None:
+        if not self._queries:
             raise NibError("The repository gave no query for any of the mapped calls.")
+        question, queries = next(iter(self._queries.items()))
         started = time.perf_counter()
         with self._serve() as client:
-            query = self._work.queries[question][-1]
-            self._ask(client, question, query, self.arm.samples[figure], started)
+            self._ask(client, question, queries[-1], self.arm.samples[figure], started)
+            if with_common and "references" in self._queries:
+                self._ask_about_common(client)
 
-    def converse(self) -> None:
+    def converse(self, with_repeats: bool) -> None:
         """In one server: every query once, then every query again, then edits."""
-        mapped = {
-            name: own for name, own in self._work.queries.items() if name in self.server.calls
-        }
         with self._serve() as client:
-            for question, queries in mapped.items():
-                for query in queries:
+            for question, queries in self._queries.items():
+                for query in _for_a_while(queries):
                     self._ask(client, question, query, self.arm.samples[question])
-            for question, queries in mapped.items():
+            for question, queries in self._queries.items() if with_repeats else ():
                 again = Samples()
-                for query in queries:
+                for query in _for_a_while(queries):
                     self._ask(client, question, query, again)
                 self.arm.samples[question].repeats = again.first
-            if "find_symbol" in mapped:
+            if "find_symbol" in self._queries:
                 self._edit(client, self._work.edit, self.arm.samples["edit"])
             self.arm.samples["resident"].first.append(resident_mb(client.pid))
+
+    def _cold_queries(self, number: int) -> Iterator[tuple[Question, Query]]:
+        for question in _COLD_FIGURES:
+            if queries := self._queries.get(question):
+                yield question, queries[number % len(queries)]
+
+    def _ask_about_common(self, client: StdioClient) -> None:
+        """After one ordinary query, so that the time is not that of loading the server's code."""
+        self._ask(client, "references", self._queries["references"][-1], Samples())
+        self._ask(client, "references", self._work.common, self.arm.samples["common"])
+        if "next_page" in self.server.calls:
+            self._ask(client, "next_page", self._work.common, self.arm.samples["next_page"])
 
     def _ask(
         self,
@@ -96,7 +140,8 @@ class Trial:
         started = started or time.perf_counter()
         reply = client.call(tool, arguments)
         elapsed = milliseconds_since(started)
-        if reply.is_error or query.expected not in reply.text:
+        is_unfinished = bool(self.server.unfinished and self.server.unfinished in reply.text)
+        if reply.is_error or is_unfinished or query.expected not in reply.text:
             samples.failures.append(f"{tool} {str(arguments)[:200]}: {reply.text[:200]}")
         else:
             samples.first.append(elapsed)
@@ -104,7 +149,7 @@ class Trial:
 
     def _edit(self, client: StdioClient, edit: Edit, samples: Samples) -> None:
         """Rename a symbol, and ask for it until the reply places the new name in its file."""
-        for number in range(EDITS):
+        for number in _for_a_while(range(EDITS)):
             name = f"zq{number}renamed"
             tool, arguments = self._call_for("find_symbol", {"name": name, "path": edit.path})
             started = time.perf_counter()

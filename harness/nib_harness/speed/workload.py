@@ -6,6 +6,7 @@ import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -50,14 +51,22 @@ class Edit:
 class Workload:
     queries: dict[Question, list[Query]]
     edit: Edit
+    common: Query
+    """A symbol whose name is in many files."""
 
     def under(self, folder: str) -> Workload:
         moved = {name: [each.under(folder) for each in own] for name, own in self.queries.items()}
-        return Workload(moved, replace(self.edit, path=f"{folder}/{self.edit.path}"))
+        edit = replace(self.edit, path=f"{folder}/{self.edit.path}")
+        return Workload(moved, edit, self.common.under(folder))
 
 
 def draw_workload(
-    snapshot: Snapshot, count: int, seed: int, edit_path: str | None, issues: list[str]
+    snapshot: Snapshot,
+    count: int,
+    seed: int,
+    edit_path: str | None,
+    issues: list[str],
+    common: str | None = None,
 ) -> Workload:
     """Draw up to `count` queries for each question. A small repository gives fewer."""
     draw = _Draw(snapshot, random.Random(seed))
@@ -75,7 +84,7 @@ def draw_workload(
         else draw.issue,
     }
     queries = {name: list(islice(_distinct(make, count), count)) for name, make in makers.items()}
-    return Workload(queries, draw.edit(edit_path))
+    return Workload(queries, draw.edit(edit_path), draw.common(common))
 
 
 def _distinct(make: Callable[[], Query | None], count: int) -> Iterator[Query]:
@@ -166,6 +175,15 @@ class _Draw:
         symbol = self.rng.choice(symbols)
         data, start = self.snapshot.data(path), symbol.name_start
         return Edit(path, data[:start], data[start + len(symbol.name.encode()) :])
+
+    def common(self, qualified: str | None) -> Query:
+        """The named symbol, or else the callable whose name the most files hold."""
+        if qualified is None:
+            symbols = [s for s in self.symbols if s.kind in CALLABLE_KINDS] or self.symbols
+        elif not (symbols := [each for each in self.symbols if each.qualified == qualified]):
+            raise NibError(f"--common needs a function or type outside tests; {qualified} is none.")
+        holders = cache(self.snapshot.count_files_with_word)
+        return Query(_values_of(max(symbols, key=lambda symbol: holders(symbol.name))))
 
     def _pick(self) -> Symbol:
         return self.rng.choice(self.symbols)

@@ -18,6 +18,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.files.rules import Selection
 from nib_indexer.files.survey import Survey
 from nib_indexer.languages import language_of
+from nib_indexer.store.manifest import NAME, read_manifest
 from nib_indexer.workspace.build import build_index
 from nib_indexer.workspace.repository import Repository
 
@@ -78,6 +79,18 @@ class Arena:
 
     def serve(self, **environment: str) -> StdioClient:
         return StdioClient(self.serve_command, env=self.environment | environment)
+
+    def serve_from_nothing(self) -> StdioClient:
+        """Start a server that has an index of its own to build."""
+        shutil.rmtree(self.environment["MCP_NIB_HOME"], ignore_errors=True)
+        command = [*MCP_NIB, "serve", str(self.root), "--lsp", "off"]
+        return StdioClient(command, env=self.environment)
+
+    @property
+    def is_building(self) -> bool:
+        """Whether the last server that started from nothing has yet to finish."""
+        manifests = map(read_manifest, Path(self.environment["MCP_NIB_HOME"]).rglob(NAME))
+        return not any(each and each.views["symbols"]["status"] == "ready" for each in manifests)
 
 
 def _copy(repo: Path, target: Path) -> Path:

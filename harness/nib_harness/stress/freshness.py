@@ -9,31 +9,42 @@ from pathlib import Path
 from typing import Any
 
 from nib_harness.stress.arena import Arena, Tally
+from nib_harness.surfaces.stdio import StdioClient
 from nib_indexer.files.watcher import SWITCH
 
-_UNWATCHED_SHARE = 5
+_SHARE = 5
+_ROUNDS_PER_BUILD = 50
 _EDITED_FILES = 25
 
 
 def write_then_ask(arena: Arena, rounds: int) -> Tally:
-    """One round in five is served with the watcher switched off."""
-    tally, writer = Tally(), _Writer(arena)
-    unwatched = rounds // _UNWATCHED_SHARE
-    for watching, count in (("on", rounds - unwatched), ("off", unwatched)):
+    """One round in five is served with the watcher switched off, and one in a first build."""
+    tally, writer = Tally(figures={"rounds_during_a_build": 0}), _Writer(arena)
+    share = rounds // _SHARE
+    for watching, count in (("on", rounds - 2 * share), ("off", share)):
         with arena.serve(**{SWITCH: watching}) as client:
             for _ in range(count):
-                tally.tries += 1
-                before = writer.name, writer.path
-                kind = writer.write(f"nib_stress_{tally.tries:07}")
-                # Only the first call after a write is at risk, so each question gets that place.
-                questions = list(_questions(writer, *before))
-                for tool, arguments, text, is_expected in arena.rng.sample(questions, 3):
-                    reply = tally.ask(client, tool, arguments)
-                    if (text in reply.text and not reply.is_error) != is_expected:
-                        tally.faults.append(f"stale after {kind}: {tool} said {reply.text[:200]!r}")
-                        break
+                _play_round(arena, client, writer, tally)
+    for done in range(0, share, _ROUNDS_PER_BUILD):
+        with arena.serve_from_nothing() as client:
+            for _ in range(min(share - done, _ROUNDS_PER_BUILD)):
+                _play_round(arena, client, writer, tally)
+                tally.figures["rounds_during_a_build"] += arena.is_building
     writer.clear()
     return tally
+
+
+def _play_round(arena: Arena, client: StdioClient, writer: _Writer, tally: Tally) -> None:
+    tally.tries += 1
+    before = writer.name, writer.path
+    kind = writer.write(f"nib_stress_{tally.tries:07}")
+    # Only the first call after a write is at risk, so each question gets that place.
+    questions = list(_questions(writer, *before))
+    for tool, arguments, text, is_expected in arena.rng.sample(questions, 3):
+        reply = tally.ask(client, tool, arguments)
+        if (text in reply.text and not reply.is_error) != is_expected:
+            tally.faults.append(f"stale after {kind}: {tool} said {reply.text[:200]!r}")
+            return
 
 
 def _questions(

@@ -19,11 +19,13 @@ from nib_indexer.workspace.snapshot import Snapshot
 _CHANGED_FILES = 30
 _FROM_NOTHING_EVERY = 25
 _ORPHAN_SECONDS = 5.0
+_ASKED_SHARE = 1 / 3
+_LONGEST_PAUSE_SECONDS = 0.5
 
 
 def kill_and_recover(arena: Arena, kills: int) -> Tally:
     """Kill `index` or a server as it takes in edits, or now and then as it builds from nothing."""
-    tally = Tally(figures={"killed_before_the_commit": 0})
+    tally = Tally(figures={"killed_before_the_commit": 0, "calls_before_a_kill": 0})
     python = [path for path in arena.sources if path.endswith(".py")] or arena.sources
     paths = arena.rng.sample(python, min(_CHANGED_FILES, len(python)))
     originals = {path: (arena.root / path).read_bytes() for path in paths}
@@ -39,9 +41,12 @@ def kill_and_recover(arena: Arena, kills: int) -> Tally:
         is_from_nothing = number % _FROM_NOTHING_EVERY == 0
         for store in arena.manifest.parent.glob("store-*") if is_from_nothing else ():
             shutil.rmtree(store)
-        command = arena.rng.choice([arena.index_command, arena.serve_command])
         delay = usual_seconds * arena.rng.uniform(0.2, 10 if is_from_nothing else 1.1)
-        faults = [f"process {pid} outlived it" for pid in _kill_after(arena, command, delay)]
+        if arena.rng.random() < _ASKED_SHARE:
+            faults = _ask_until_killed(arena, tally, name, paths, delay)
+        else:
+            command = arena.rng.choice([arena.index_command, arena.serve_command])
+            faults = _kill_after(arena, command, delay)
         tally.figures["killed_before_the_commit"] += _recover(arena)
         faults += _check_answers(arena, name, sorted(paths))
         tally.tries += 1
@@ -60,19 +65,40 @@ def _time_of(arena: Arena, command: list[str]) -> float:
     return time.monotonic() - started
 
 
-def _kill_after(arena: Arena, command: list[str], delay: float) -> list[int]:
-    """Start a command and kill it. Return the children that went on running."""
+def _kill_after(arena: Arena, command: list[str], delay: float) -> list[str]:
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(
         command, env=arena.environment, stdin=pipe, stdout=nowhere, stderr=nowhere
     ) as process:
         time.sleep(delay)
-        children = psutil.Process(process.pid).children(recursive=True)
-        process.kill()
+        return _kill(process)
+
+
+def _ask_until_killed(
+    arena: Arena, tally: Tally, name: str, marked: list[str], delay: float
+) -> list[str]:
+    """Ask a server about the edits for as long as it lives, which is for one call at least."""
+    deadline, faults = time.monotonic() + delay, []
+    with arena.serve() as client:
+        while True:
+            path = arena.rng.choice(marked)
+            reply = tally.ask(client, "search_text", {"pattern": name, "path": path})
+            if reply.is_error or f"{path}:" not in reply.text:
+                faults.append(f"stale before the kill: {reply.text[:200]!r}")
+            tally.figures["calls_before_a_kill"] += 1
+            if time.monotonic() > deadline:
+                return faults + _kill(client.process)
+            time.sleep(arena.rng.uniform(0, _LONGEST_PAUSE_SECONDS))
+
+
+def _kill(process: subprocess.Popen[bytes]) -> list[str]:
+    """Kill a process, and name the children that go on running."""
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
     deadline = time.monotonic() + _ORPHAN_SECONDS
     while (children := list(filter(_is_running, children))) and time.monotonic() < deadline:
         time.sleep(0.01)
-    return [child.pid for child in children]
+    return [f"process {child.pid} outlived it" for child in children]
 
 
 def _is_running(process: psutil.Process) -> bool:
