@@ -37,6 +37,7 @@ from .files.patterns import glob_matcher as glob_matcher
 from .files.project import default_root as default_root
 from .files.project import is_placeholder as is_placeholder
 from .languages import LANGUAGES as LANGUAGES
+from .languages import family_of as family_of
 from .languages import is_test_path as is_test_path
 from .languages import language_of as language_of
 from .model.facts import CALLABLE_KINDS as CALLABLE_KINDS
@@ -59,7 +60,6 @@ from .ranking.query.lexical import search_symbols as search_symbols
 from .ranking.query.question import MAX_CHARS as MAX_CHARS
 from .ranking.query.ranker import rank as rank
 from .ranking.query.vectors import build_vectors as build_vectors
-from .resolve.syntax.guesses import family_of as family_of
 from .store.location import checked_root as checked_root
 from .store.manifest import NAME as NAME
 from .store.manifest import read_manifest as read_manifest

@@ -153,7 +153,7 @@ def test_a_query_that_no_longer_fits_its_grammar_costs_that_language_its_symbols
     make_repo, tmp_path, monkeypatch
 ):
     copy = shutil.copytree(nib_indexer.__path__[0], tmp_path / "nib_indexer")
-    write_files(copy, {"languages/queries/go.scm": "(no_such_node) @use"})
+    write_files(copy, {"languages/go/go.scm": "(no_such_node) @use"})
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     summary = build_index(make_repo(FILES | {"a.go": "package a"}))
     assert summary.files == 4

@@ -3,8 +3,7 @@
 import pytest
 
 from nib_indexer.extract import extract
-from nib_indexer.languages import language_of
-from nib_indexer.languages.by_name import BY_NAME
+from nib_indexer.languages import LANGUAGES, language_of
 from nib_indexer.model.source import SourceFile
 from support import FIXTURES
 
@@ -84,7 +83,9 @@ def parse(suffix, text=None):
 
 
 def test_every_language_has_a_sample():
-    assert {language_of(f"sample.{suffix}") for suffix in OUTLINES} == set(BY_NAME)
+    assert {language_of(f"sample.{suffix}") for suffix in OUTLINES} == {
+        each for each in LANGUAGES if not each.resolves
+    }
 
 
 @pytest.mark.parametrize("suffix", OUTLINES)

@@ -11,10 +11,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Covers, Step
-from nib_indexer.languages import is_test_path, language_of
+from nib_indexer.languages import family_of, is_test_path, language_of
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.ranking.index.roles import is_code, is_data, is_prose
-from nib_indexer.resolve.syntax.guesses import family_of
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.references import References, Usage

@@ -7,7 +7,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from nib_indexer.analysis import marks
 from nib_indexer.analysis.definitions import MAX_NAMESAKES, Definitions
 from nib_indexer.analysis.steps import Node, Step, best_of_each, is_type, name_of
 from nib_indexer.model.verdict import Verdict
@@ -60,7 +59,7 @@ class Calls:
     def callers(self, node: Node, among: Collection[Symbol] = ()) -> list[Step]:
         uses = self.users(node, among)
         calls = [step for step in uses if step.kind == "call"]
-        if not isinstance(node, str) and marks.is_accessor(self._snapshot.file(node.path), node):
+        if not isinstance(node, str) and "accessor" in node.modifiers:
             # Reading a property calls it; naming it in its own setter's decorator does not.
             calls += (s for s in uses if s.kind == "use" and name_of(s.node) != node.qualified)
         return calls
@@ -105,7 +104,7 @@ class Calls:
 
 def _as_written(file: SourceFile, use: Use) -> str:
     """Return a callee with its receiver, if that is a plain name."""
-    if use.receiver and not use.receiver.is_label:
+    if use.receiver:
         written = file.span(use.receiver.receiver_start, use.end)
         if _DOTTED_NAME.fullmatch(written):
             return written

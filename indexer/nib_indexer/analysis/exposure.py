@@ -62,10 +62,10 @@ def exposures(snapshot: Snapshot, syntax: SyntaxResolver, symbol: Symbol) -> Ite
         yield Exposure(Way.SPECIAL_NAME)
     elif is_test_path(symbol.path) and marks.is_set_up(file, symbol):
         yield Exposure(Way.TEST)
-    if marks.is_exported(file, symbol):
+    if marks.is_exported(symbol):
         yield Exposure(Way.EXPORTED)
 
 
 def _active_decorators(snapshot: Snapshot, symbol: Symbol) -> list[str]:
-    names = marks.decorators(snapshot.file(symbol.path), symbol)
+    names = snapshot.file(symbol.path).decorators(symbol)
     return [name for name in names if name.rpartition(".")[2] not in _INERT]

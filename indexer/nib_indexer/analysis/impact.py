@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Node, Remark, Step, symbols_among
 from nib_indexer.analysis.tests import TEST_DEPTH, once_each
+from nib_indexer.languages import family_of
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.verdict import Doubt, Reason
-from nib_indexer.resolve.syntax.guesses import family_of
 
 if TYPE_CHECKING:
     from nib_indexer.analysis import Analysis

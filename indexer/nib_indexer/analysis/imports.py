@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.analysis.steps import Step, best_of_each
-from nib_indexer.languages import is_test_path
+from nib_indexer.languages import family_of, is_test_path
 from nib_indexer.model.facts import Import, link_key
 from nib_indexer.model.verdict import Doubt, Reason
-from nib_indexer.resolve.syntax.guesses import family_of
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile

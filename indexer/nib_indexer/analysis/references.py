@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, best_of_each, everywhere
-from nib_indexer.languages import is_test_path
+from nib_indexer.languages import family_of, is_test_path
 from nib_indexer.model.verdict import Doubt, Grade, Link, Reason, Target, Verdict
-from nib_indexer.resolve.syntax.guesses import family_of
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain

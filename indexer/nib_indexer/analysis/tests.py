@@ -47,7 +47,7 @@ class Tests:
             return False
         file = self._snapshot.file(node.path)
         parent = file.facts.parent_of(node)
-        return marks.is_test(file, node) or (parent is not None and self.is_test(parent))
+        return "test" in node.modifiers or (parent is not None and self.is_test(parent))
 
     def set_ups(self, tests: Iterable[Step]) -> list[Symbol]:
         """Return those that a runner calls before tests which never name them."""

@@ -31,11 +31,11 @@ def _pack_cells(cells: Sequence[int], width: int) -> PackedTable:
 class Table(Generic[Row]):
     """A packed table. Searches assume that it is sorted by its first column."""
 
-    __slots__ = ("_cells", "_keys", "_row_type", "_width")
+    __slots__ = ("_block", "_cells", "_keys", "_row_type", "_width")
 
     def __init__(self, packed: PackedTable, row_type: type[Row]) -> None:
-        cell_type, self._width, cells = packed
-        self._cells = memoryview(cells).cast(cell_type)
+        cell_type, self._width, self._block = packed
+        self._cells = memoryview(self._block).cast(cell_type)
         self._keys = self._cells[:: self._width]
         self._row_type = row_type
 
@@ -68,6 +68,20 @@ class Table(Generic[Row]):
     def between(self, low: int, high: int) -> Iterator[Row]:
         """Yield the rows whose key is at least `low` and below `high`."""
         return map(self.__getitem__, range(self.count_below(low), self.count_below(high)))
+
+    def numbers_with(self, column: int, cells: Sequence[int]) -> list[int]:
+        """Return the numbers of the rows that have these cells from a column on, in any order."""
+        size, numbers = self._cells.itemsize, []
+        if max(cells) >> 8 * size:
+            return []
+        wanted = struct.pack(f"{len(cells)}{self._cells.format}", *cells)
+        at = self._block.find(wanted)
+        while at >= 0:
+            number, within = divmod(at, self._width * size)
+            if within == column * size:
+                numbers.append(number)
+            at = self._block.find(wanted, at + 1)
+        return numbers
 
 
 def pack_strings(strings: Collection[str]) -> PackedStrings:

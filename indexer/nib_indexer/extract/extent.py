@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from tree_sitter import Node
 
 from nib_indexer.extract.grammar import Captures
-from nib_indexer.languages import Language
+from nib_indexer.model.language import Language
 
 Offsets = tuple[int, int, int, int]
 """`Symbol.start`, `head`, `body` and `end`."""
@@ -23,6 +24,7 @@ class Extents:
         self._gap = re.compile(rb"(?:\s|%s.*)*+" % (re.escape(self._comment) or rb"(?!)"))
         self._decorator_before: dict[int, int] = {}
         self._code_after: dict[int, int] = {}
+        self._children: dict[int, Counter[str]] = {}
 
     def add_decorator(self, node: Node) -> None:
         following = self._skip_gap(node.end_byte)
@@ -63,8 +65,10 @@ class Extents:
 
     def _with_wrappers(self, node: Node) -> Node:
         while (parent := node.parent) and parent.type in self._wrappers:
-            kinds = [child.type for child in parent.children]
-            if "(" in kinds or kinds.count(node.type) > 1:  # A group of several definitions.
+            # Counted once, since a group may hold thousands of definitions.
+            if (kinds := self._children.get(parent.id)) is None:
+                kinds = self._children[parent.id] = Counter(c.type for c in parent.children)
+            if "(" in kinds or kinds[node.type] > 1:
                 break
             node = parent
         return node

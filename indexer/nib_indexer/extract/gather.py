@@ -1,200 +1,295 @@
 """Turns query matches into rows of facts. `docs/languages.md` describes the captures.
 
-A large repository has millions of matches, so each pattern's are handled as one batch.
+The capture `@role.detail` goes to the method `take_role`. A large repository has millions of
+matches, so each pattern's are handled as one batch.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
-from nib_indexer.extract.declarators import path_step, unwrap_declarator, without_type_arguments
-from nib_indexer.extract.grammar import Captures, Grammar
-from nib_indexer.extract.imports import name_spans, read_import, read_use_tree, without_repeats
-from nib_indexer.extract.nesting import BINDINGS, SCOPES, Entry, Nesting
+from nib_indexer.extract.draft import Draft
+from nib_indexer.extract.grammar import Captures, Grammar, span_if, span_of
+from nib_indexer.extract.imports import name_spans, read_import, without_repeats
+from nib_indexer.extract.nesting import Nesting, Placement
 from nib_indexer.extract.tokens import names_in_format, scan_tokens
-from nib_indexer.model.facts import Draft, Import, Operator, link_key
-from nib_indexer.model.type_text import last_name
+from nib_indexer.model.facts import Facts, Import, link_key
+from nib_indexer.model.skeleton import CALL, TYPE_ARGUMENTS, BranchKind, Span
+from nib_indexer.model.source import SourceFile
 
-Batch = list[Captures]
-
-_CALL = Operator.CALL.value
 _CLOSING_ANGLE = ord(">")
-_OPERATORS = {"same": Operator.SAME, "item": Operator.ITEM, "cast": Operator.CAST}
+
+
+class Batch(NamedTuple):
+    """The matches of one pattern that have one capture."""
+
+    capture: str
+    matches: list[Captures]
+    settings: Mapping[str, str | None]
+
+    @property
+    def detail(self) -> str:
+        return self.capture.partition(".")[2]
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for each in self.matches for node in each[self.capture]]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [node.byte_range for each in self.matches for node in each[self.capture]]
 
 
 class Gatherer:
-    def __init__(self, grammar: Grammar, path: str, data: bytes) -> None:
-        self._query = grammar.query
-        self._lists_names = not grammar.language.keywords
-        self._data = data
-        self._draft = Draft()
-        self._nesting = Nesting(grammar.language, path, data, self._draft)
-        self._named: dict[int, Entry] = {}
-        self._unbound: set[int] = set()
-        self._unnamed: list[Entry] = []
-        self._exports: dict[int, Entry] = {}
-        self._imports: list[Import] = []
-        self._prose_borders: list[int] = []
-        self._bases: list[Node] = []
-        self._returns: list[Node] = []
+    """A language subclasses this to take captures of its own."""
 
-    def read(self, matches: list[tuple[int, Captures]], unparsed: list[tuple[int, int]]) -> Draft:
+    def __init__(self, grammar: Grammar, path: str, data: bytes) -> None:
+        self.grammar = grammar
+        self.path = path
+        self.data = data
+        self.draft = Draft()
+        self.imports: list[Import] = []
+        self.nesting = Nesting(grammar.language, path, data, self.draft)
+        self._named: dict[int, Placement] = {}
+        self._exports: dict[int, Placement] = {}
+        self._scopes: dict[tuple[int, int, str], Placement] = {}
+        self._unbound: set[int] = set()
+        self._marks: dict[str, list[Span]] = defaultdict(list)
+
+    def read(self, tree: Tree, unparsed: list[Span]) -> Facts:
         for start, end in unparsed:
-            scan_tokens(self._data, start, end, self._draft)
-        batches: dict[int, Batch] = defaultdict(list)
-        for pattern, captures in matches:
-            batches[pattern].append(captures)
-        # In the query's order: where several patterns match one name, the earliest wins.
-        for pattern in sorted(batches):
-            self._take(pattern, batches[pattern])
+            scan_tokens(self.data, start, end, self.draft)
+        self._take(self.grammar.matches(tree))
         return self._finish()
 
-    def _take(self, pattern: int, batch: Batch) -> None:
-        draft = self._draft
-        for role in batch[0]:
-            if role == "use":
-                draft.names += [captures["use"][0].byte_range for captures in batch]
-            elif role == "prose":
-                self._prose_borders += [at for each in batch for at in each["prose"][0].byte_range]
-            elif role == "member":
-                draft.members += [
-                    (each["member"][0].start_byte, *each["receiver"][0].byte_range)
-                    for each in batch
-                ]
-            elif role == "call":
-                self._take_calls(batch)
-            elif role.startswith(("definition.", "declaration.")):
-                self._take_definitions(role, batch)
-            elif role in BINDINGS:
-                self._take_bindings(role, batch)
-            elif role in SCOPES:
-                spans = ((*captures[role][0].byte_range, captures) for captures in batch)
-                self._unnamed += [(start, -end, end, role, each) for start, end, each in spans]
-            elif role in _OPERATORS:
-                for each in batch:
-                    (start, end), operand = each[role][0].byte_range, each["operand"][0].byte_range
-                    draft.expressions.append((end, start, _OPERATORS[role], *operand))
-            elif role == "module":
-                settings = self._query.pattern_settings(pattern)
-                self._imports += [read_import(captures, settings) for captures in batch]
+    def text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    # Names
+
+    def take_use(self, batch: Batch) -> None:
+        spans = batch.spans
+        self.draft.names += spans
+        if batch.detail == "type":
+            self.draft.type_names += [start for start, _ in spans]
+
+    def take_symbol(self, batch: Batch) -> None:
+        """A name after a sigil, such as Ruby's `:name`."""
+        self.draft.names += [(start + 1, end) for start, end in batch.spans]
+
+    def take_prose(self, batch: Batch) -> None:
+        self.draft.prose_borders += chain.from_iterable(batch.spans)
+
+    def take_format(self, batch: Batch) -> None:
+        for span in batch.spans:
+            self.draft.names += names_in_format(self.data, *span)
+
+    def take_tokens(self, batch: Batch) -> None:
+        for span in batch.spans:
+            scan_tokens(self.data, *span, self.draft)
+
+    def take_embedded(self, batch: Batch) -> None:
+        """Code that the grammar leaves as text. What does not parse alone is read as tokens."""
+        matches = []
+        for node in batch.nodes:
+            tree = self.grammar.parse_regions(self.data, [node.range])
+            if _has_stray_text(tree.root_node):
+                scan_tokens(self.data, *node.byte_range, self.draft)
             else:
-                self._take_nodes(role, (each[role][0] for each in batch if role in each))
+                matches += self.grammar.matches(tree)
+        self._take(matches)
 
-    def _take_calls(self, batch: Batch) -> None:
-        data, draft = self._data, self._draft
-        for captures in batch:
-            start, end = captures["call"][0].byte_range
-            callee_start, callee_end = captures["callee"][0].byte_range
-            if data[callee_end - 1] == _CLOSING_ANGLE:
-                callee_end = without_type_arguments(captures["callee"][0]).end_byte
-            if "receiver" in captures:  # Some grammars have no node for `receiver.callee`.
-                receiver_start, receiver_end = captures["receiver"][0].byte_range
-                draft.members.append((callee_start, receiver_start, receiver_end))
-                callee_start = receiver_start
-            draft.expressions.append((end, start, _CALL, callee_start, callee_end))
+    def take_member(self, batch: Batch) -> None:
+        self.draft.members += [
+            (each["member"][0].start_byte, *span_of(each["receiver"])) for each in batch.matches
+        ]
 
-    def _take_definitions(self, written_role: str, batch: Batch) -> None:
-        for captures in _with_names(batch):
-            role = written_role
-            if "function" in captures and role.endswith("variable"):
-                role = "declaration.function"
-                captures[role] = captures[written_role]
-            name_start, name_end = captures["name"][0].byte_range
-            name_start += self._data.startswith(b":", name_start)  # Ruby's `attr_reader :name`
-            if "macro" in captures:  # It has named the definition, and is not itself defined.
-                self._unbound.add(captures["macro"][0].start_byte)
-            if name_start not in self._named and name_start not in self._unbound:
-                start, end = captures[role][0].byte_range
-                self._named[name_start] = start, -end, name_start, role, captures
-                if self._lists_names:
-                    self._draft.names.append((name_start, name_end))
+    def take_label(self, batch: Batch) -> None:
+        self.draft.labels += [
+            (each["label"][0].start_byte, *span_if(each, "labelled")) for each in batch.matches
+        ]
 
-    def _take_bindings(self, role: str, batch: Batch) -> None:
+    # Definitions and bindings
+
+    def take_definition(self, batch: Batch) -> None:
+        for captures in batch.matches:
+            self.add_definition(batch.capture, captures)
+
+    take_declaration = take_definition
+
+    def add_definition(self, role: str, captures: Captures) -> None:
+        name_start, name_end = captures["name"][0].byte_range
+        name_start += self.data.startswith(b":", name_start)  # Ruby's `attr_reader :name`
+        if "macro" in captures:  # It has named the definition, and is not itself defined.
+            self._unbound.add(captures["macro"][0].start_byte)
+        if name_start not in self._named and name_start not in self._unbound:
+            start, end = captures[role][0].byte_range
+            self._named[name_start] = start, -end, name_start, role, captures
+            if not self.grammar.language.keywords:
+                self.draft.names.append((name_start, name_end))
+
+    def take_local(self, batch: Batch) -> None:
+        for captures in batch.matches:
+            self.add_binding(batch.capture, captures)
+
+    take_parameter = take_type_parameter = take_outer = take_export = take_assigned = take_local
+
+    def add_binding(self, role: str, captures: Captures) -> None:
         claimed = self._exports if role == "export" else self._named
-        for captures in _with_names(batch):
-            start, end = captures.get("name", captures[role])[0].byte_range
-            if start not in claimed and start not in self._unbound:
-                claimed[start] = start, -end, start, role, captures
+        start, end = captures.get("name", captures[role])[0].byte_range
+        if start not in claimed and start not in self._unbound:
+            claimed[start] = start, -end, start, role, captures
 
-    def _take_nodes(self, role: str, nodes: Iterator[Node]) -> None:
-        draft = self._draft
-        if role == "label":
-            draft.members += [(node.start_byte, 0, 0) for node in nodes]
-        elif role == "assigned":
-            self._unbound.update(node.start_byte for node in nodes)
-        elif role == "hoisted":
-            self._nesting.hoisted.update(node.start_byte for node in nodes)
-        elif role == "symbol":  # Ruby's `:name`
-            draft.names += [(node.start_byte + 1, node.end_byte) for node in nodes]
-        elif role == "format":
-            for node in nodes:
-                draft.names += names_in_format(self._data, *node.byte_range)
-        elif role == "returned":
-            self._returns += nodes
-        elif role == "use.type":
-            spans = [node.byte_range for node in nodes]
-            draft.names += spans
-            draft.type_names += [(start,) for start, _ in spans]
-        elif role == "base":
-            self._bases += nodes
-        elif role == "decorator":
-            for node in nodes:
-                self._nesting.add_decorator(node)
-        elif role == "package":
-            draft.package = self._text(next(nodes)).replace("\\", ".")
-        elif role == "tokens":
-            for node in nodes:
-                scan_tokens(self._data, *node.byte_range, draft)
-        elif role == "path":
-            draft.members += filter(None, map(path_step, nodes))
-        elif role == "use_tree":
-            self._imports += [each for node in nodes for each in read_use_tree(node)]
+    def take_scope(self, batch: Batch) -> None:
+        for captures in batch.matches:
+            start, end = span_of(captures[batch.capture])
+            placement = start, -end, end, batch.capture, captures
+            self._scopes.setdefault((start, end, batch.capture), placement)
 
-    def _finish(self) -> Draft:
-        draft, imports = self._draft, without_repeats(self._imports)
+    take_closure = take_generic = take_object = take_extension = take_scope
+
+    def take_hoisted(self, batch: Batch) -> None:
+        self.nesting.hoisted.update(start for start, _ in batch.spans)
+
+    def take_modifier(self, batch: Batch) -> None:
+        detail = batch.detail
+        self.nesting.modifiers += [(n.start_byte, detail or self.text(n)) for n in batch.nodes]
+
+    def take_decorator(self, batch: Batch) -> None:
+        self.draft.decorators += batch.spans
+        for node in batch.nodes:
+            self.nesting.add_decorator(node)
+
+    def take_base(self, batch: Batch) -> None:
+        self._marks[batch.capture] += [span_of(each[batch.capture]) for each in batch.matches]
+
+    take_returned = take_yielded = take_base
+
+    def take_package(self, batch: Batch) -> None:
+        self.draft.package = self.text(batch.nodes[0]).replace("\\", ".")
+
+    def take_module(self, batch: Batch) -> None:
+        self.imports += [read_import(captures, batch.settings) for captures in batch.matches]
+
+    # Expressions
+
+    def take_expression(self, batch: Batch) -> None:
+        add, operator = self.draft.add_expression, batch.detail
+        field = batch.settings.get("field")
+        for captures in batch.matches:
+            add(operator, span_of(captures[batch.capture]), _operands(captures, field))
+
+    def take_call(self, batch: Batch) -> None:
+        data, draft, operator = self.data, self.draft, batch.detail or CALL
+        for captures in batch.matches:
+            start, end = span = span_of(captures[batch.capture])
+            callee_start, callee_end = captures["callee"][0].byte_range
+            name_end = callee_end
+            if data[callee_end - 1] == _CLOSING_ANGLE:
+                name_end = _without_type_arguments(captures["callee"][0]).end_byte
+            if "receiver" in captures:  # Some grammars have no node for `receiver.callee`.
+                receiver = span_of(captures["receiver"])
+                draft.members.append((callee_start, *receiver))
+                callee_start = receiver[0]
+            operands = [(callee_start, callee_end), *_operands(captures)]
+            draft.expressions.append((end, start, operator, operands, name_end))
+            if TYPE_ARGUMENTS in captures:
+                draft.add_expression(TYPE_ARGUMENTS, span, _parts(captures[TYPE_ARGUMENTS][0]))
+
+    def take_branch(self, batch: Batch) -> None:
+        kind = BranchKind[batch.detail.upper() or "MAYBE"]
+        self.draft.branches += [
+            (*span_of(each[batch.capture]), kind, *_test_of(each)) for each in batch.matches
+        ]
+
+    def take_after(self, batch: Batch) -> None:
+        """An assertion or an early exit makes a branch of the rest of its block."""
+        kind = BranchKind[batch.detail.upper()]
+        for captures in batch.matches:
+            node = captures[batch.capture][0]
+            rest = node.end_byte, (node.parent or node).end_byte
+            self.draft.branches.append((*rest, kind, *_test_of(captures)))
+
+    def _take(self, matches: list[tuple[int, Captures]]) -> None:
+        by_pattern: dict[int, list[Captures]] = defaultdict(list)
+        for pattern, captures in matches:
+            by_pattern[pattern].append(captures)
+        # In the query's order: where several patterns match one name, the earliest wins.
+        for pattern, found in sorted(by_pattern.items()):
+            settings = self.grammar.query.pattern_settings(pattern)
+            for capture in sorted(set().union(*found)):
+                if take := getattr(self, f"take_{capture.partition('.')[0]}", None):
+                    take(Batch(capture, [each for each in found if capture in each], settings))
+
+    def _finish(self) -> Facts:
+        draft, imports = self.draft, without_repeats(self.imports)
         for each in imports:  # `const a = require("a")` has the shape of a variable too.
             self._named.pop(each.alias_offset, None)
-        self._nesting.place([*self._named.values(), *self._unnamed, *self._exports.values()])
-        scope_at = self._nesting.scope_at
+        name_tables = draft.name_tables()
+        names = Facts(self.path, name_tables)
+        file = SourceFile(self.path, self.data, names, self.grammar.language)
+        placements = chain(self._named.values(), self._scopes.values(), self._exports.values())
+        self.nesting.place(placements, file)
+        scope_at = self.nesting.scope_at
         draft.imports = [
             each._replace(scope=scope) if (scope := scope_at(each.offset)) else each
             for each in imports
         ]
-        for rows, nodes in ((draft.bases, self._bases), (draft.returns, self._returns)):
-            rows += sorted({(*node.byte_range, scope_at(node.start_byte)) for node in nodes})
-        # Of rows for one place the last stands, so a member replaces a mere label.
-        # A name of no length is one that the parser made up to recover from an error.
-        draft.names = list({row[0]: row for row in sorted(draft.names) if row[0] < row[1]}.values())
-        draft.members = list({row[0]: row for row in sorted(draft.members)}.values())
+        marked = {"base": draft.bases, "returned": draft.returns, "yielded": draft.yields}
+        for role, rows in marked.items():
+            rows += [(*span, scope_at(span[0])) for span in sorted(set(self._marks[role]))]
         draft.import_spans = name_spans(imports)
-        draft.prose_borders = list(zip(sorted(self._prose_borders)))
-        draft.type_names.sort()
-        draft.expressions.sort()
-        draft.link_keys.update(self._link_keys())
-        return draft
+        draft.link_keys.update(self._link_keys(file))
+        return draft.finish(self.path, name_tables)
 
-    def _link_keys(self) -> Iterator[str]:
-        for base in set(map(self._text, self._bases)):
-            yield link_key("base", last_name(base))
-        for each in self._draft.imports:
+    def _link_keys(self, file: SourceFile) -> Iterator[str]:
+        for base in self._marks["base"]:
+            yield link_key("base", file.last_name(base))
+        for each in self.draft.imports:
             yield from (link_key("import", word) for word in each.words)
             if each.name and each.alias:
                 yield link_key("alias", each.name)
         for *_, captures in self._exports.values():
             if captures["value"] != captures["export"]:
-                exported = self._text(captures["value"][0])[:200].rpartition(".")[2]
-                yield link_key("alias", exported if exported.isidentifier() else "")
-        package = self._draft.package
+                exported = file.name_at(captures["value"][0].byte_range)
+                yield link_key("alias", file.span(*exported) if exported else "")
+        package = self.draft.package
         while package:
             yield link_key("package", package)
             package = package.rpartition(".")[0]
 
-    def _text(self, node: Node) -> str:
-        return self._data[node.start_byte : node.end_byte].decode(errors="replace")
+
+def _operands(captures: Captures, field: str | None = None) -> list[Span]:
+    """`@target` comes first; then the parts of `@operands`, unless an `@operand` precedes it."""
+    spans = [node.byte_range for node in captures["operand"]] if "operand" in captures else []
+    if "operands" in captures:
+        holder = captures["operands"][0]
+        later = [span for span in spans if span[0] >= holder.end_byte]
+        spans[len(spans) - len(later) :] = *_parts(holder, field), *later
+    return [span_of(captures["target"]), *spans] if "target" in captures else spans
 
 
-def _with_names(batch: Batch) -> Iterable[Captures]:
-    return filter(None, map(unwrap_declarator, batch)) if "declarator" in batch[0] else batch
+def _parts(node: Node, field: str | None = None) -> list[Span]:
+    children = node.children_by_field_name(field) if field else node.named_children
+    return [each.byte_range for each in children if each.is_named and not each.is_extra]
+
+
+def _test_of(captures: Captures) -> tuple[int, ...]:
+    return *span_if(captures, "condition"), *span_if(captures, "type")
+
+
+def _without_type_arguments(node: Node) -> Node:
+    """Return the last node of a callee such as `a::f<T>`, less the `<T>`."""
+    while children := [child for child in node.named_children if "argument" not in child.type]:
+        node = children[-1]
+    return node
+
+
+def _has_stray_text(node: Node) -> bool:
+    """A missing token, such as the `;` after a lone expression, does no harm."""
+    return node.has_error and (node.is_error or any(map(_has_stray_text, node.children)))

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast
 
-from tree_sitter import Node, Parser, Query, QueryError
+from tree_sitter import Node, Parser, Query, QueryCursor, QueryError, Range, Tree
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
 from nib_indexer.base.errors import NibError
-from nib_indexer.languages import QUERIES, Language
+from nib_indexer.model.language import Language
+from nib_indexer.model.skeleton import Span
 
 Captures = dict[str, list[Node]]
+NO_SPAN = (0, 0)
 
 
 @dataclass(frozen=True)
@@ -21,16 +23,36 @@ class Grammar:
     parser: Parser
     query: Query
 
+    def matches(self, tree: Tree) -> list[tuple[int, Captures]]:
+        return QueryCursor(self.query).matches(tree.root_node)
+
+    def parse_regions(self, data: bytes, regions: list[Range]) -> Tree:
+        """Parse some parts of a file as one text. Nodes keep their places in the whole."""
+        self.parser.included_ranges = regions
+        try:
+            return self.parser.parse(data)
+        finally:
+            del self.parser.included_ranges
+
 
 @cache
 def load_grammar(language: Language) -> Grammar:
-    files = [QUERIES / f"{name}.scm" for name in language.queries]
     try:
         syntax = get_language(cast(SupportedLanguage, language.grammar))
-        query = Query(syntax, "\n".join(file.read_text(encoding="utf-8") for file in files))
+        patterns = "\n".join(file.read_text(encoding="utf-8") for file in language.queries)
+        query = Query(syntax, patterns)
     except (LookupError, QueryError, OSError) as error:
         raise NibError(
             f"The {language.name} grammar or its query cannot be loaded ({error}). "
             "Reinstall mcp-nib to get the grammar version that it pins."
         ) from error
     return Grammar(language, Parser(syntax), query)
+
+
+def span_of(nodes: list[Node]) -> Span:
+    """Where the grammar has no node for something, a query captures its first and last parts."""
+    return nodes[0].start_byte, nodes[-1].end_byte
+
+
+def span_if(captures: Captures, capture: str) -> Span:
+    return span_of(captures[capture]) if capture in captures else NO_SPAN

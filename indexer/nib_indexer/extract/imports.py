@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from tree_sitter import Node
 
 from nib_indexer.extract.grammar import Captures
 from nib_indexer.model.facts import Import
+from nib_indexer.model.skeleton import Span
 
 
 def read_import(captures: Captures, settings: Mapping[str, str | None]) -> Import:
@@ -17,32 +18,10 @@ def read_import(captures: Captures, settings: Mapping[str, str | None]) -> Impor
     alias = captures["alias"][0] if "alias" in captures else None
     name = _text(imported) if imported else settings.get("imported") or ""
     path = _text(module).strip("\"'`")
-    return _row(path, module, name, imported, alias, "reexport" in settings)
+    return import_row(path, module, name, imported, alias, "reexport" in settings)
 
 
-def read_use_tree(node: Node, prefix: tuple[str, ...] = ()) -> Iterator[Import]:
-    """Flatten a Rust `use`, whose lists nest deeper than a query can follow."""
-    alias = node.child_by_field_name("alias")
-    path = node.child_by_field_name("path")
-    if node.type == "use_list":
-        for child in node.named_children:
-            yield from read_use_tree(child, prefix)
-    elif node.type == "scoped_use_list":
-        inner = (*prefix, _text(path)) if path else prefix
-        yield from read_use_tree(node.named_children[-1], inner)
-    elif node.type == "use_wildcard":
-        module = "::".join((*prefix, *map(_text, node.named_children)))
-        yield _row(module, node, "*", node.children[-1], None)
-    elif not node.is_extra:
-        whole = path if alias and path else node
-        last = whole.child_by_field_name("name") or whole
-        segments = [s.strip() for s in "::".join((*prefix, _text(whole))).split("::")]
-        if segments[-1] == "self" and len(segments) > 1:
-            segments.pop()
-        yield _row("::".join(segments[:-1]), whole, segments[-1], last, alias)
-
-
-def _row(
+def import_row(
     path: str,
     module: Node,
     name: str,
@@ -69,10 +48,10 @@ def _text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
-def name_spans(imports: list[Import]) -> list[tuple[int, ...]]:
+def name_spans(imports: list[Import]) -> list[Span]:
     """Return sorted spans, none overlapping, in which the names of these imports start."""
     spans = {(at, at + 1) for each in imports for at in (each.offset, each.alias_offset)}
-    merged: list[tuple[int, ...]] = []
+    merged: list[Span] = []
     for start, end in sorted(spans | {(each.module_start, each.module_end) for each in imports}):
         if merged and start < merged[-1][1]:
             start, known_end = merged.pop()

@@ -2,34 +2,31 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from nib_indexer.base.errors import NibError
+from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.extent import Extents
-from nib_indexer.extract.grammar import Captures
-from nib_indexer.languages import Language
-from nib_indexer.model.facts import (
-    TYPE_KINDS,
-    VARIABLE_KINDS,
-    BindingKind,
-    Draft,
-    Scope,
-    ScopeKind,
-    Symbol,
-    link_key,
-)
-from nib_indexer.model.type_text import last_name, type_path
+from nib_indexer.extract.grammar import NO_SPAN, Captures, span_if, span_of
+from nib_indexer.model.facts import TYPE_KINDS, VARIABLE_KINDS, Symbol, link_key
+from nib_indexer.model.language import Language
+from nib_indexer.model.skeleton import BindingKind, Scope, ScopeKind
+from nib_indexer.model.source import SourceFile
 
 MAX_NESTING = 200
 """Qualified names grow with the square of the depth."""
 
 BINDINGS = {
     "local": BindingKind.LOCAL,
-    "element": BindingKind.ELEMENT,
-    "entered": BindingKind.ENTERED,
+    "assigned": BindingKind.ASSIGNED,
     "parameter": BindingKind.PARAMETER,
+    "parameter.optional": BindingKind.OPTIONAL,
+    "parameter.rest": BindingKind.REST,
+    "parameter.keywords": BindingKind.KEYWORDS,
+    "parameter.receiver": BindingKind.RECEIVER,
     "type_parameter": BindingKind.TYPE_PARAMETER,
     "outer": BindingKind.OUTER,
     "export": BindingKind.EXPORT,
@@ -41,10 +38,9 @@ SCOPES = {
     "object": ScopeKind.OBJECT,
     "extension": ScopeKind.TYPE,
 }
-Entry = tuple[int, int, int, str, Captures]
+Placement = tuple[int, int, int, str, Captures]
 """A match that opens a scope or binds a name: start, negated end, name's start, role, captures."""
 
-_NO_SPAN = (0, 0)
 _LOCAL_SCOPES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
 _OPENS = dict.fromkeys(TYPE_KINDS, ScopeKind.TYPE) | dict.fromkeys(
     ("module", "heading"), ScopeKind.MODULE
@@ -69,31 +65,34 @@ class _Frame:
 
 class Nesting:
     def __init__(self, language: Language, path: str, data: bytes, draft: Draft) -> None:
-        semantics = language.semantics
-        self._self_names = semantics and semantics.self_names + semantics.class_names
         self._path = path
         self._data = data
         self._draft = draft
         self._extents = Extents(language, data)
         self.add_decorator = self._extents.add_decorator
-        self._scopes = [Scope(0, 0, len(data), ScopeKind.MODULE, -1, -1, 0, 0)]
+        self._scopes = [Scope(0, 0, len(data), ScopeKind.MODULE, -1, -1, *NO_SPAN, *NO_SPAN)]
         self._stack = [_Frame(len(data) + 1, 0, 0, ScopeKind.MODULE, -1, "", 0)]
         self._scope_frames = self._stack[:]
         self._local_names: list[str] = []
         self._locals: list[tuple[int, ...]] = []
         self.hoisted: set[int] = set()
         """Where the locals start that belong to the whole function, whatever block they are in."""
+        self.modifiers: list[tuple[int, str]] = []
+        """Each belongs to the symbols that start before it and are named after it."""
         self._members: set[tuple[int, str]] = set()
 
-    def place(self, entries: list[Entry]) -> None:
-        stack = self._stack
-        for start, negated_end, offset, role, captures in sorted(entries, key=itemgetter(0, 1, 2)):
+    def place(self, placements: Iterable[Placement], file: SourceFile) -> None:
+        """Of `file`, only the names are known yet."""
+        self._file, stack = file, self._stack
+        self.modifiers.sort()
+        in_order = sorted(placements, key=itemgetter(0, 1, 2))
+        for start, negated_end, offset, role, captures in in_order:
             while stack[-1].end <= start:
                 stack.pop()
             if role == "export":
                 self._add_export(self._text(start, -negated_end), offset, captures)
             elif role in BINDINGS:
-                name = self._text(start, -negated_end)
+                name = "" if "unnamed" in captures else self._text(start, -negated_end)
                 self._add_local(name, offset, captures, BINDINGS[role], stack[-1].innermost)
             elif role in SCOPES:
                 self._add_scope(SCOPES[role], start, -negated_end, captures)
@@ -125,12 +124,12 @@ class Nesting:
         if kind == ScopeKind.FUNCTION and holder.end == end and holder.body > start:
             return  # `f = () => ...` has opened this function's scope already.
         if "owner" in captures and kind == ScopeKind.TYPE:
-            owner = last_name(self._text(*_owner_span(captures)))
+            owner = self._file.last_name(span_of(captures["owner"]))
             prefix += f"{owner}."
             self._draft.link_keys.add(link_key("extends", owner))
-        self._open(
-            Scope(start, start, end, kind, outer.innermost, -1, *_owner_span(captures)), prefix
-        )
+        body = _body_of(captures, start) if kind == ScopeKind.FUNCTION else start
+        spans = *span_if(captures, "owner"), *span_if(captures, "type")
+        self._open(Scope(start, body, end, kind, outer.innermost, -1, *spans), prefix)
 
     def _add_definition(self, role: str, offset: int, captures: Captures) -> None:
         outer, kind = self._stack[-1], role.partition(".")[2]
@@ -138,13 +137,12 @@ class Nesting:
         if not name:
             return
         if "promoted" in captures:
-            self._add_local(name, offset, captures, BindingKind.PARAMETER, outer.scope)
+            taken = BindingKind.OPTIONAL if "optional" in captures else BindingKind.PARAMETER
+            self._add_local(name, offset, captures, taken, outer.scope)
             self._add_attribute(name, role, offset, captures)
         elif "receiver" in captures:
-            receiver = self._text(*captures["receiver"][0].byte_range)
-            if not self._self_names or receiver in self._self_names:
-                self._add_attribute(name, role, offset, captures)
-        elif outer.kind in _LOCAL_SCOPES and (kind in VARIABLE_KINDS or _is_object(role, captures)):
+            self._add_attribute(name, role, offset, captures)
+        elif outer.kind in _LOCAL_SCOPES and (kind in VARIABLE_KINDS or "or_local" in captures):
             self._add_local(name, offset, captures, BindingKind.LOCAL, self._home_of(offset))
         elif kind in VARIABLE_KINDS:
             outer = self._scope_frames[outer.scope]  # In `a = b = 0`, b is no part of a.
@@ -157,7 +155,8 @@ class Nesting:
             symbol = self._add_symbol(_tidy(name, kind), role, offset, captures, outer)
             start, end = captures[role][0].byte_range
             place = _OPENS.get(kind, ScopeKind.FUNCTION), outer.innermost, symbol.number
-            scope = Scope(start, symbol.body, end, *place, *_owner_span(captures))
+            spans = *span_if(captures, "owner"), *span_if(captures, "type")
+            scope = Scope(start, symbol.body, end, *place, *spans)
             self._open(scope, "" if kind == "heading" else f"{symbol.qualified}.")
 
     def _home_of(self, local_start: int) -> int:
@@ -182,7 +181,8 @@ class Nesting:
         if is_attribute:
             binding = BindingKind.ATTRIBUTE
         elif "owner" in captures:
-            prefix += "".join(f"{part}." for part in type_path(self._text(*_owner_span(captures))))
+            path = self._file.dotted_name(span_of(captures["owner"]))
+            prefix += "".join(f"{self._text(*part)}." for part in path)
             binding = BindingKind.DETACHED
         holder = self._scopes[outer.scope]
         if is_in_unnamed_class := bool(holder.owner_end) and holder.kind == ScopeKind.BLOCK:
@@ -198,12 +198,17 @@ class Nesting:
         symbol = Symbol(
             *(self._path, len(draft.symbols), name, prefix + name, kind, *lines, outer.symbol),
             *(sort == "declaration", is_attribute, start, head, offset, body, end),
+            self._modifiers_in(start, offset),
         )
         draft.symbols.append(symbol)
         draft.bound_names.append(name)
         draft.bindings.append(_binding(offset, binding, outer.scope, captures))
         self._members.add((outer.scope, name))
         return symbol
+
+    def _modifiers_in(self, start: int, end: int) -> frozenset[str]:
+        first, last = (bisect_left(self.modifiers, (at, "")) for at in (start, end))
+        return frozenset(word for _, word in self.modifiers[first:last])
 
     def _open(self, scope: Scope, prefix: str) -> None:
         outer, number = self._stack[-1], len(self._scopes)
@@ -238,18 +243,11 @@ def _tidy(name: str, kind: str) -> str:
     return name
 
 
-def _is_object(role: str, captures: Captures) -> bool:
-    """In a function, C++'s `Lock lock(mutex);` is a variable that parses as a function."""
-    return role == "declaration.function" and "function" in captures
-
-
 def _binding(offset: int, kind: int, scope: int, captures: Captures) -> tuple[int, ...]:
-    type_ = captures["type"][0].byte_range if "type" in captures else _NO_SPAN
-    value = captures["value"][0].byte_range if "value" in captures else _NO_SPAN
-    return (offset, kind, scope, *type_, *value)
+    return offset, kind, scope, *span_if(captures, "type"), *span_if(captures, "value")
 
 
-def _owner_span(captures: Captures) -> tuple[int, int]:
-    """An owner may be captured in parts, as in `outer::Inner::method`."""
-    parts = captures.get("owner")
-    return (parts[0].start_byte, parts[-1].end_byte) if parts else _NO_SPAN
+def _body_of(captures: Captures, start: int) -> int:
+    closure = captures["closure"][0]
+    body = captures["body"][0] if "body" in captures else closure.child_by_field_name("body")
+    return body.start_byte if body else start

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from nib_indexer.model.facts import Draft, Operator
+from nib_indexer.extract.draft import Draft
+from nib_indexer.model.skeleton import CALL
 
 _TOKEN = re.compile(
     rb"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/|\\\n)
@@ -46,7 +47,10 @@ def scan_tokens(data: bytes, start: int, end: int, draft: Draft) -> None:
             chain = None
         elif kind == "close" and callees and (callee := callees.pop()):
             chain = callee[0], token.end()
-            draft.expressions.append((token.end(), callee[0], Operator.CALL, *callee))
+            # Its arguments stay unread, as if they were spread from a list.
+            arguments = callee[1], token.end()
+            draft.add_expression("spread", arguments, [])
+            draft.expressions.append((token.end(), callee[0], CALL, [callee, arguments], callee[1]))
         else:
             chain = None
         previous = kind

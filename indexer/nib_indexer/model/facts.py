@@ -1,25 +1,30 @@
-"""What is known about one file from its bytes alone.
-
-Beside symbols and imports, the facts are a skeleton of the syntax tree: byte spans that say
-"this is a call of that", "this name is a member of that". Nothing is evaluated until a question
-is asked, and no text is kept that the file itself holds.
-"""
+"""What is known about one file from its bytes alone: symbols, imports and a skeleton of syntax."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import cached_property
-from itertools import count
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgpack
 
 from nib_indexer.base.table import Strings, Table, pack_strings, pack_table
+from nib_indexer.model.skeleton import (
+    CALL,
+    Binding,
+    Branch,
+    Expression,
+    Label,
+    Mark,
+    Member,
+    Scope,
+    ScopeKind,
+    Span,
+)
+
+Row = TypeVar("Row", bound=tuple[int, ...])
 
 TYPE_KINDS = frozenset({"class", "interface", "struct", "union", "enum", "trait", "type"})
 CALLABLE_KINDS = frozenset({"function", "method", "macro"})
@@ -52,6 +57,8 @@ class Symbol(NamedTuple):
     name_start: int
     body: int
     end: int
+    modifiers: frozenset[str] = frozenset()
+    """The language's own, such as `static`, and `exported`, `accessor`, `getter` and `test`."""
 
 
 class Import(NamedTuple):
@@ -78,207 +85,81 @@ class Import(NamedTuple):
         return {self.name or tail[-1], tail[-1], tail[0] if has_suffix else tail[-1]}
 
 
-class ScopeKind(IntEnum):
-    MODULE = 0
-    TYPE = 1
-    FUNCTION = 2
-    BLOCK = 3
-    OBJECT = 4
-    GENERIC = 5
-    """Holds only type parameters, for the one definition inside it."""
+class _Stored(Generic[Row]):
+    """A table of the facts, which is opened when it is first read."""
+
+    def __init__(self, row_type: type[Row]) -> None:
+        self._row_type = row_type
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, facts: Facts, _: type) -> Table[Row]:
+        table = Table(facts.parts.get(self._name.lstrip("_"), _NO_ROWS), self._row_type)
+        vars(facts)[self._name] = table
+        return table
 
 
-class Scope(NamedTuple):
-    start: int
-    body: int
-    end: int
-    kind: int
-    parent: int
-    symbol: int
-    owner_start: int
-    """The span of the type that this adds members to from outside, as a Rust `impl` does."""
-    owner_end: int
-
-
-class BindingKind(IntEnum):
-    SYMBOL = 0
-    ATTRIBUTE = 1
-    DETACHED = 2
-    """A member that is written outside its type, and so is in no scope."""
-    LOCAL = 3
-    ELEMENT = 4
-    """A loop variable; its value is what the loop runs over."""
-    PARAMETER = 5
-    TYPE_PARAMETER = 6
-    OUTER = 7
-    """Python's `global` and `nonlocal`."""
-    EXPORT = 8
-    """A name that stands for its value to outsiders: `export default`, a key of an object."""
-    ENTERED = 9
-    """The target of a `with`; its value is the context manager."""
-
-
-class Binding(NamedTuple):
-    """A place where a name gets a meaning. Binding n of a file belongs to its symbol n, if any."""
-
-    offset: int
-    kind: int
-    scope: int
-    type_start: int
-    type_end: int
-    value_start: int
-    value_end: int
-
-
-class Name(NamedTuple):
-    start: int
-    end: int
-
-
-class Member(NamedTuple):
-    """A name that is looked up in a receiver, not in a scope."""
-
-    start: int
-    receiver_start: int
-    receiver_end: int
-
-    @property
-    def is_label(self) -> bool:
-        """A keyword argument has no receiver: it names a part of the call around it."""
-        return self.receiver_end == 0
-
-
-class Operator(IntEnum):
-    CALL = 0
-    SAME = 1
-    """Has its operand's type, for our purposes: brackets, `await`, `&x`, `x?`."""
-    ITEM = 2
-    CAST = 3
-    """An instance of the type that the operand spells."""
-
-
-class Expression(NamedTuple):
-    end: int
-    start: int
-    operator: int
-    operand_start: int
-    operand_end: int
-
-
-class Mark(NamedTuple):
-    """An expression with a role in a scope: a base of a type, or what a function returns."""
-
-    start: int
-    end: int
-    scope: int
-
-
-Rows = list[tuple[int, ...]]
-
-_CALL = Operator.CALL.value
-_SYMBOL_START = 7
+_NO_ROWS = pack_table(())
+_NO_STRINGS = pack_strings(())
+_SYMBOL_START = 8
 """The column of `Symbol.start` in a packed symbol."""
 
 
-@dataclass
-class Draft:
-    """Facts while they are being gathered. Rows follow the named tuples above."""
-
-    has_errors: bool = False
-    package: str = ""
-    link_keys: set[str] = field(default_factory=set)
-    symbols: list[Symbol] = field(default_factory=list)
-    imports: list[Import] = field(default_factory=list)
-    bound_names: list[str] = field(default_factory=list)
-    bindings: Rows = field(default_factory=list)
-    scopes: Rows = field(default_factory=list)
-    names: Rows = field(default_factory=list)
-    prose_borders: Rows = field(default_factory=list)
-    type_names: Rows = field(default_factory=list)
-    members: Rows = field(default_factory=list)
-    expressions: Rows = field(default_factory=list)
-    bases: Rows = field(default_factory=list)
-    returns: Rows = field(default_factory=list)
-    import_spans: Rows = field(default_factory=list)
-
-    def finish(self, path: str) -> Facts:
-        kinds: dict[str, int] = {}
-        # A table holds no negative number, or it would need cells of twice the size.
-        symbols = [
-            (kinds.setdefault(each.kind, len(kinds)), each.parent + 1, *each[5:8], *each[9:])
-            for each in self.symbols
-        ]
-        places = sorted(zip(map(itemgetter(0), self.bindings), count()))
-        callee_ends = sorted([row[4:] for row in self.expressions if row[2] == _CALL])
-        tables: tuple[Collection[Sequence[int]], ...] = (
-            *(symbols, self.bindings, places, self.scopes, self.names, self.prose_borders),
-            *(
-                self.type_names,
-                self.members,
-                self.expressions,
-                callee_ends,
-                self.bases,
-                self.returns,
-            ),
-            self.import_spans,
-        )
-        parts = (
-            self.has_errors,
-            self.package,
-            tuple(kinds),
-            pack_strings(self.bound_names),
-            pack_strings([symbol.qualified for symbol in self.symbols]),
-            msgpack.packb(self.imports),
-            msgpack.packb(sorted(self.link_keys)),
-            *map(pack_table, tables),
-        )
-        facts = Facts(path, parts)
-        facts.symbols, facts.imports = self.symbols, self.imports
-        return facts
-
-
 class Facts:
-    """One file's facts. Opening them is cheap: nothing is decoded until it is read."""
+    """One file's facts. Opening them is cheap: nothing is decoded until it is read.
 
-    def __init__(self, path: str, parts: tuple[Any, ...]) -> None:
+    `extract/draft.py` writes the parts, and leaves out those that are empty.
+    """
+
+    bindings = _Stored(Binding)
+    scopes = _Stored(Scope)
+    members = _Stored(Member)
+    labels = _Stored(Label)
+    branches = _Stored(Branch)
+    bases = _Stored(Mark)
+    returns = _Stored(Mark)
+    yields = _Stored(Mark)
+    names = _Stored[Span](tuple)
+    decorators = _Stored[Span](tuple)
+    import_spans = _Stored[Span](tuple)
+    prose_borders = _Stored[tuple[int, ...]](tuple)
+    type_names = _Stored[tuple[int, ...]](tuple)
+    _symbols = _Stored[tuple[int, ...]](tuple)
+    _binding_places = _Stored[tuple[int, int]](tuple)
+    _expressions = _Stored[tuple[int, int, int, int]](tuple)
+    """End, start, operator and first operand."""
+    _operands = _Stored[Span](tuple)
+    _callees = _Stored[tuple[int, int]](tuple)
+    """Where the name of a callee ends, and the number of its call."""
+
+    def __init__(self, path: str, parts: dict[str, Any]) -> None:
         self.path = path
-        self._parts = parts
-        self.has_errors: bool = parts[0]
-        self.package: str = parts[1]
-        self._kinds: tuple[str, ...] = parts[2]
-        self._bound_names, self._qualified_names = map(Strings, parts[3:5])
-        self._imports, self._link_keys = parts[5:7]
-        tables = iter(parts[7:])
-        self._symbols = Table(next(tables), tuple)
+        self.parts = parts
+        self.has_errors: bool = parts.get("has_errors", False)
+        self.package: str = parts.get("package", "")
+        self._words: tuple[str, ...] = parts.get("words", ())
+        self._bound_names = Strings(parts.get("bound_names", _NO_STRINGS))
+        self._qualified_names = Strings(parts.get("qualified_names", _NO_STRINGS))
         self.symbol_count = len(self._symbols)
-        self.bindings = Table(next(tables), Binding)
-        self._binding_places = Table(next(tables), tuple)
-        self.scopes = Table(next(tables), Scope)
-        self.names = Table(next(tables), Name)
-        self.prose_borders = Table(next(tables), tuple)
-        self.type_names = Table(next(tables), tuple)
-        self.members = Table(next(tables), Member)
-        self.expressions = Table(next(tables), Expression)
-        self.callee_ends = Table(next(tables), tuple)
-        self.bases = Table(next(tables), Mark)
-        self.returns = Table(next(tables), Mark)
-        self.import_spans = Table(next(tables), Name)
 
     @classmethod
     def empty(cls, path: str) -> Facts:
-        return cls(path, _NOTHING)
+        return cls(path, {})
 
     @classmethod
     def unpack(cls, path: str, blob: bytes) -> Facts:
         return cls(path, msgpack.unpackb(blob, use_list=False))
 
     def pack(self) -> bytes:
-        blob: bytes = msgpack.packb(self._parts)
+        blob: bytes = msgpack.packb(self.parts)
         return blob
 
     @property
     def is_parsed(self) -> bool:
         return len(self.scopes) > 0
+
+    # Symbols and imports
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -286,15 +167,17 @@ class Facts:
 
     @cached_property
     def imports(self) -> list[Import]:
-        return list(map(Import._make, msgpack.unpackb(self._imports)))
+        return list(map(Import._make, self._unpacked("imports")))
 
     def symbol(self, number: int) -> Symbol:
-        kind, parent, first, line, last, is_declaration, is_attribute, *offsets = self._symbols[
-            number
-        ]
-        names = self._bound_names[number], self._qualified_names[number], self._kinds[kind]
+        kind, modifiers, parent, first, line, last, is_declaration, is_attribute, *offsets = (
+            self._symbols[number]
+        )
+        names = self._bound_names[number], self._qualified_names[number], self._words[kind]
         place = first, line, last, parent - 1, is_declaration > 0, is_attribute > 0
-        return Symbol._make((self.path, number, *names, *place, *offsets))
+        return Symbol._make(
+            (self.path, number, *names, *place, *offsets, _as_set(self._words[modifiers]))
+        )
 
     def parent_of(self, symbol: Symbol) -> Symbol | None:
         return self.symbol(symbol.parent) if symbol.parent >= 0 else None
@@ -303,11 +186,20 @@ class Facts:
         """Return the number of the last symbol that starts at or before a byte, or -1."""
         return bisect_right(self._symbols.column(_SYMBOL_START), offset) - 1
 
-    def bound_name(self, number: int) -> str:
-        return self._bound_names[number]
-
     def symbols_named(self, name: str) -> list[Symbol]:
         return [self.symbol(n) for n in self.bindings_of(name) if n < self.symbol_count]
+
+    def defined_names(self) -> set[str]:
+        return {symbol.name for symbol in self.symbols}
+
+    def link_keys(self) -> set[str]:
+        """Return the terms by which other files' questions find this one (see `link_key`)."""
+        return set(self._unpacked("link_keys"))
+
+    # Bindings and scopes
+
+    def bound_name(self, number: int) -> str:
+        return self._bound_names[number]
 
     def bindings_of(self, name: str) -> list[int]:
         """Return the numbers of the bindings of `name`: those of symbols, then the others."""
@@ -315,8 +207,14 @@ class Facts:
 
     def bindings_at(self, offset: int) -> list[int]:
         """Return the numbers of the bindings whose name starts at a byte."""
-        places = self._binding_places
-        return [n for _, n in places.between(offset, offset + 1)] if places.has(offset) else []
+        return self.bindings_in(offset, offset + 1) if self._binding_places.has(offset) else []
+
+    def bindings_in(self, start: int, end: int) -> list[int]:
+        return [number for _, number in self._binding_places.between(start, end)]
+
+    def bindings_to(self, value: Span) -> list[int]:
+        """Return the numbers of the bindings that are set to the expression at a span."""
+        return self.bindings.numbers_with(Binding._fields.index("value_start"), value)
 
     def scope_at(self, offset: int) -> int:
         """Return the number of the innermost scope around a byte."""
@@ -326,12 +224,78 @@ class Facts:
             number = parents[number]
         return number
 
-    def defined_names(self) -> set[str]:
-        return {symbol.name for symbol in self.symbols}
+    def scopes_around(self, offset: int) -> Iterator[tuple[int, Scope]]:
+        """Yield the scopes that hold a byte, with their numbers, innermost first."""
+        number = self.scope_at(offset)
+        while number >= 0:
+            scope = self.scopes[number]
+            yield number, scope
+            number = scope.parent
 
-    def link_keys(self) -> set[str]:
-        """Return the terms by which other files' questions find this one (see `link_key`)."""
-        return set(msgpack.unpackb(self._link_keys))
+    def function_of(self, scope: int) -> int:
+        """Return the nearest scope of a function that is or holds a scope, or else 0."""
+        kinds, parents = self.scopes.column(3), self.scopes.column(4)
+        while scope > 0 and kinds[scope] != ScopeKind.FUNCTION:
+            scope = parents[scope]
+        return scope
+
+    # Expressions
+
+    def expressions_at(self, span: Span) -> list[Expression]:
+        """Return the expressions with this very span, in the order of the query's patterns."""
+        start, end = span
+        if not self._expressions.has(end):
+            return []
+        numbers = range(self._expressions.count_below(end), self._expressions.count_below(end + 1))
+        starts = self._expressions.column(1)
+        return [self._expression(number) for number in numbers if starts[number] == start]
+
+    def expression_at(self, span: Span, *operators: str) -> Expression | None:
+        return next((e for e in self.expressions_at(span) if e.operator in operators), None)
+
+    def expressions_of(self, operand: Span) -> Iterator[tuple[Expression, int]]:
+        """Yield the expressions that have this operand, each with its position there."""
+        firsts = self._expressions.column(3)
+        for row in self._operands.numbers_with(0, operand):
+            number = bisect_right(firsts, row) - 1
+            yield self._expression(number), row - firsts[number]
+
+    def expression_around(self, offset: int, *operators: str) -> Expression | None:
+        """Return the innermost expression with such an operator around a byte, in its scope."""
+        wanted = {self._words.index(each) for each in operators if each in self._words}
+        first = self._expressions.count_below(offset + 1)
+        limit = self._expressions.count_below(self.scopes[self.scope_at(offset)].end + 1)
+        starts, found = (self._expressions.column(each)[first:limit] for each in (1, 2))
+        for number, (start, operator) in enumerate(zip(starts, found, strict=True), first):
+            if start <= offset and operator in wanted:
+                last = self._expressions.count_below(self._expressions[number][0] + 1)
+                ending_together = map(self._expression, range(number, last))
+                holding = (e for e in ending_together if e.span[0] <= offset)
+                return max((e for e in holding if e.operator in operators), key=lambda e: e.span)
+        return None
+
+    def call_of(self, name_end: int) -> Expression | None:
+        """Return the call or construction whose callee has the name that ends at a byte."""
+        row = self._callees.find(name_end)
+        return self._expression(row[1]) if row else None
+
+    def is_called(self, name_end: int) -> bool:
+        row = self._callees.find(name_end)
+        return row is not None and self._words[self._expressions[row[1]][2]] == CALL
+
+    def label_of(self, value: Span) -> Label | None:
+        return next(map(self.labels.__getitem__, self.labels.numbers_with(1, value)), None)
+
+    def _expression(self, number: int) -> Expression:
+        end, start, operator, first = self._expressions[number]
+        is_last = number + 1 == len(self._expressions)
+        last = len(self._operands) if is_last else self._expressions[number + 1][3]
+        operands = tuple(map(self._operands.__getitem__, range(first, last)))
+        return Expression(self._words[operator], (start, end), operands)
+
+    def _unpacked(self, part: str) -> list[Any]:
+        rows: list[Any] = msgpack.unpackb(self.parts[part]) if part in self.parts else []
+        return rows
 
 
 def link_key(relation: str, name: str) -> str:
@@ -343,4 +307,6 @@ def link_key(relation: str, name: str) -> str:
     return f"{relation}:{name}"
 
 
-_NOTHING = Draft().finish("")._parts
+@cache
+def _as_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -9,9 +9,10 @@ from inspect import cleandoc
 from itertools import accumulate
 from typing import NamedTuple
 
-from nib_indexer.model.facts import VARIABLE_KINDS, Facts, Import, Member, Name, Symbol
+from nib_indexer.model.facts import VARIABLE_KINDS, Facts, Import, Symbol
 from nib_indexer.model.language import Language
-from nib_indexer.model.names import ListedNames, Names, SpelledNames
+from nib_indexer.model.names import ListedNames, Names, SpelledNames, dotted_name
+from nib_indexer.model.skeleton import Member, Span
 
 MAX_SIGNATURE_CHARS = 200
 
@@ -30,6 +31,11 @@ class Use(NamedTuple):
     kind: str
     """`call`, `use`, `import` or `definition`."""
     receiver: Member | None
+    is_label: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.offset, self.end
 
     @property
     def end(self) -> int:
@@ -47,7 +53,7 @@ class SourceFile:
 
     @cached_property
     def names(self) -> Names:
-        if self.language and self.language.keywords and self.facts.is_parsed:
+        if self.language and self.language.keywords and self.facts.parts:
             return SpelledNames(self.data, self.facts.prose_borders, self.language.keywords)
         return ListedNames(self.facts.names)
 
@@ -161,7 +167,7 @@ class SourceFile:
         while offset >= 0:
             end = offset + len(wanted)
             if self.names.starting_at(offset) == (offset, end):
-                found.append(Name(offset, end))
+                found.append((offset, end))
             offset = self.data.find(wanted, end)
         return self._as_uses(found)
 
@@ -169,13 +175,35 @@ class SourceFile:
         return self._as_uses(list(self.names.between(start, end)))
 
     def calls_in(self, start: int, end: int) -> list[Use]:
-        is_called = self.facts.callee_ends.has
-        return self._as_uses([n for n in self.names.between(start, end) if is_called(n.end)])
+        is_called = self.facts.is_called
+        return self._as_uses([n for n in self.names.between(start, end) if is_called(n[1])])
 
-    def base_spans(self, symbol: Symbol) -> list[tuple[int, int]]:
+    def name_at(self, span: Span) -> Span | None:
+        """Return the last name of a span that is just a name, or a member of something."""
+        name = self.names.ending_at(span[1])
+        if name is None or name[0] == span[0]:
+            return name
+        member = self.facts.members.find(name[0])
+        return name if member and member.receiver_start == span[0] else None
+
+    def dotted_name(self, span: Span) -> list[Span]:
+        """Return the parts of the name that leads a type or a base: `a.B` of `const a.B<C>*`."""
+        return dotted_name(span, self.names, self.facts.members, self.facts.labels)
+
+    def last_name(self, span: Span) -> str:
+        return "".join(self.span(*part) for part in self.dotted_name(span)[-1:])
+
+    def decorators(self, symbol: Symbol) -> list[str]:
+        """Return the names of a symbol's decorators, annotations or attributes, as written."""
+        names = map(
+            self.dotted_name, self.facts.decorators.between(symbol.start, symbol.name_start)
+        )
+        return [self.span(parts[0][0], parts[-1][1]) for parts in names if parts]
+
+    def base_spans(self, symbol: Symbol) -> list[Span]:
         """Return where the bases of a type are written."""
         return [
-            (base.start, base.end)
+            base.span
             for base in self.facts.bases.between(symbol.start, symbol.end)
             if self.facts.scopes[base.scope].symbol == symbol.number
         ]
@@ -191,7 +219,7 @@ class SourceFile:
     def is_import(self, offset: int) -> bool:
         spans = self.facts.import_spans
         number = spans.count_below(offset + 1) - 1
-        return number >= 0 and offset < spans[number].end
+        return number >= 0 and offset < spans[number][1]
 
     def import_at(self, offset: int) -> Import | None:
         """Return the import whose name, alias or module path holds a byte."""
@@ -200,18 +228,19 @@ class SourceFile:
                 return each
         return next((i for i in self.imports if i.module_start <= offset < i.module_end), None)
 
-    def _as_uses(self, names: list[Name]) -> list[Use]:
+    def _as_uses(self, names: list[Span]) -> list[Use]:
         uses, line, counted = [], 1, 0
         for start, end in names:
             line += self.data.count(b"\n", counted, start)
             counted = start
             name = self.span(start, end)
             kind = self._use_kind(start, end)
-            uses.append(Use(name, start, line, kind, self.facts.members.find(start)))
+            member = self.facts.members.find(start)
+            uses.append(Use(name, start, line, kind, member, self.facts.labels.has(start)))
         return uses
 
     def _use_kind(self, start: int, end: int) -> str:
-        if self.facts.callee_ends.has(end):
+        if self.facts.is_called(end):
             return "call"
         if self.is_definition(start):
             return "definition"

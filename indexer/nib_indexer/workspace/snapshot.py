@@ -13,7 +13,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.base.sorted_paths import below
 from nib_indexer.files.content import current_stamp, read_content, read_if_stamped
 from nib_indexer.files.decoding import decode
-from nib_indexer.languages import language_of
+from nib_indexer.languages import Language, language_of
 from nib_indexer.model.facts import Facts, Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store import queries
@@ -110,6 +110,9 @@ class Snapshot:
         stored = below(self._ledger.listing.paths, folder)
         pending = self._text_files(below(self._state.backlog.paths, folder))
         return sorted(stored + pending) if pending else stored
+
+    def language_of(self, path: str) -> Language | None:
+        return language_of(path)
 
     def can_rank(self) -> bool:
         """Tell whether the store matches the files. The call first waits, if that is soon so."""

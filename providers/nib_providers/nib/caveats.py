@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _ALSO_USED_FROM = {
     "c": (".cu", ".cuh", ".inc", ".m", ".mm", ".pyx", ".tcc"),
-    "java": (".clj", ".groovy", ".jsp", ".kt", ".scala"),
+    "jvm": (".clj", ".groovy", ".jsp"),
     "javascript": (".astro", ".mdx", ".svelte", ".vue"),
     "python": (".ipynb", ".pxd", ".pyx"),
     "ruby": (".erb", ".haml", ".slim"),

@@ -78,7 +78,10 @@ def _uses_meant(file: SourceFile, line: int, written: str) -> list[Use]:
             f"which reads {quoted(file.lines[line - 1])}.{hint}"
         )
     on_receiver = [use for use in here if receiver and _receiver(file, use) == receiver[-1:]]
-    return sorted(on_receiver or here, key=lambda use: (use.kind != "call", bool(use.receiver)))
+    return sorted(
+        on_receiver or here,
+        key=lambda use: (use.kind != "call", bool(use.receiver or use.is_label)),
+    )
 
 
 def _receiver(file: SourceFile, use: Use) -> list[str]:

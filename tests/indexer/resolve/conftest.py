@@ -1,18 +1,19 @@
 """Resolution tests are source files with marks.
 
-`{=a}name` is definition a. `{>a}name` is a use that is proven to mean it, `{?a}name` one whose
-best guess it is, and `{>!}name` one that belongs to the language or a dependency.
+`{=a}name` is definition a. `{>a}name` is a use that is proven to mean it, `{+a}name` one that
+means it among others, `{?a}name` one whose best guess it is, and `{>!}name`
+one that belongs to the language or a dependency.
 """
 
 import re
 
 import pytest
 
-from nib_indexer.resolve.syntax import Graph
+from nib_indexer import Analysis, Grade
 from nib_indexer.workspace.repository import Repository
 from support import split_files
 
-MARK = re.compile(r"\{([=>?])(\w+|!)\}")
+MARK = re.compile(r"\{([=>+?])(\w+|!)\}")
 
 
 def read_marks(files):
@@ -39,16 +40,17 @@ def check(on_snapshot):
         marks = list(read_marks(files))
         plain = {path: MARK.sub("", text) for path, text in files.items()}
         assert any(sign != "=" for sign, *_ in marks)
-        assert on_snapshot(plain, lambda snapshot: list(problems(snapshot, marks))) == []
+        found = on_snapshot(plain, lambda snapshot: list(problems(snapshot, marks)))
+        assert not found, "\n".join(found)
 
     return check_
 
 
 def problems(snapshot, marks):
-    graph = Graph.of(snapshot)
+    analysis = Analysis(snapshot)
     defined = {label: (path, offset) for sign, label, path, offset in marks if sign == "="}
     references = {
-        label: {(each.path, each.use.offset): each.certain for each in graph.references(symbol)}
+        label: {(step.path, step.offset): step.is_proven for step in analysis.references.of(symbol)}
         for label, (path, offset) in defined.items()
         for symbol in snapshot.file(path).symbols
         if symbol.name_start == offset
@@ -62,21 +64,21 @@ def problems(snapshot, marks):
         if not uses:
             yield f"{where} is no use"
             continue
-        found = graph.definition(file, uses[0])
+        found = analysis.definitions.of(file, uses[0])
+        places = [target[:2] for target in found.targets]
         if label == "!":
-            if not found.external:
-                yield f"{where} is not external: {found}"
+            if found.grade is not Grade.EXTERNAL:
+                yield f"{where} is not external: {places} ({found.reason})"
         else:
             home, start = defined[label]
-            wanted = (home, snapshot.file(home).line_of(start)), sign == ">"
-            if (found.targets[0][:2] if found.targets else None, found.certain) != wanted:
-                yield f"{where} should be {wanted}: {[t[:2] for t in found.targets], found.certain}"
-        for other, places in references.items():
-            certain = places.get((path, offset))
-            if other == label and certain != (sign == ">"):
-                yield f"{where} is listed among the references of {label} as {certain}"
-            is_listed = defined[other] in [
-                (t.path, t.symbol and t.symbol.name_start) for t in found.targets
-            ]
-            if other != label and certain and not is_listed:
-                yield f"{where} is wrongly a certain reference of {other}"
+            wanted = home, snapshot.file(home).line_of(start)
+            is_among = wanted in (places if sign == "+" else places[:1])
+            if not is_among or found.is_proven != (sign != "?"):
+                yield f"{where} should be {sign}{wanted}: {places} ({found.reason})"
+        listed = [(each.path, each.name_start) for each in found.symbols]
+        for other, uses_of_other in references.items():
+            is_proven = uses_of_other.get((path, offset))
+            if other == label and is_proven != (sign != "?"):
+                yield f"{where} is listed among the references of {label} as {is_proven}"
+            if other != label and is_proven and defined[other] not in listed:
+                yield f"{where} is wrongly a proven reference of {other}"

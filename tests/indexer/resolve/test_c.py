@@ -95,6 +95,6 @@ def test_nested_namespaces_aliases_and_smart_pointers(check):
         using namespace a::b;
         void use(std::unique_ptr<Pen> pen, Box<Pen> box) {
           abc::{>help}help(); c::{>help}help(); a::b::c::{>help}help();
-          pen->{>reset}reset(); pen.{?reset}reset(); box.{>open}open(); box->{?open}open();
+          pen->{>reset}reset(); pen.{>!}reset(); box.{>open}open(); box->{>reset}reset();
         }
     """)

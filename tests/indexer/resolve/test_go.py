@@ -1,4 +1,4 @@
-from nib_indexer.resolve.syntax import Graph
+from nib_indexer import Analysis
 
 STORE = """
     #- go.mod
@@ -62,5 +62,5 @@ def test_an_interface_is_met_without_being_named(on_snapshot):
         type Half struct{}
         func (Half) Close() {}
     """
-    links = on_snapshot(source, lambda s: Graph.of(s).subclasses(s.definitions("Both")[0]))
-    assert [(link.symbol.name, link.certain) for link in links] == [("File", False)]
+    links = on_snapshot(source, lambda s: Analysis(s).hierarchy.subtypes(s.definitions("Both")[0]))
+    assert [(link.node.name, link.is_proven) for link in links] == [("File", True)]

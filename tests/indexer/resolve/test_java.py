@@ -18,7 +18,7 @@ def test_packages_inheritance_and_overloads(check):
             void put(int a) {}
             void run(List<Cart> carts) {
                 int size = {>size}size();
-                {>one}add(1); this.{>two}add(1, 2); {?text}put("a");
+                {>one}add(1); this.{>two}add(1, 2); {>text}put("a");
                 for (var cart : carts) cart.{>size}size();
                 carts.{>!}size();
             }

@@ -11,6 +11,8 @@ def test_es_modules(check):
         export * from './real.js';
         export * as all from './real';
         export { default as Renamed } from './real';
+        #- package.json
+        { "dependencies": { "react": "19" } }
         #- use.ts
         import { real as r, outer, all, Renamed } from './lib';
         import Whatever from './lib/real';

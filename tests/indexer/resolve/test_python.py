@@ -1,4 +1,4 @@
-from nib_indexer.resolve.syntax import Graph
+from nib_indexer import Analysis
 
 
 def test_scopes_and_shadowing(check):
@@ -114,23 +114,25 @@ def test_receivers_whose_type_is_evident(check):
                     each.{>lookup}lookup()
                 with Rates() as entered:
                     entered.{>lookup}lookup()
-                rates.{?lookup}lookup()
+                rates.{?lookup}lookup(1)
                 {}.{>!}lookup()
     """)
 
 
-def test_a_variable_of_two_types_is_a_guess(check):
+def test_a_variable_of_two_types_uses_the_members_of_both(check):
     check("""
         #- a.py
         class A:
-            def run(self): ...
+            def {=a}run(self): ...
         class B:
             def {=b}run(self): ...
         def f(flag):
             x = A()
             if flag:
                 x = B()
-            x.{?b}run()
+            x.{>b}run(), x.{+a}run()
+            x = A()
+            x.{>a}run()
     """)
 
 
@@ -154,10 +156,10 @@ def test_cycles_and_long_chains_end(on_snapshot):
 
     def answers(snapshot):
         file = snapshot.file("a.py")
-        return [Graph.of(snapshot).definition(file, use) for use in file.uses_of("go")]
+        return [Analysis(snapshot).definitions.of(file, use) for use in file.uses_of("go")]
 
     found = on_snapshot(files, answers)
-    assert [(each.targets[0].line, each.certain) for each in found] == [(4, False)] * 2
+    assert [(each.targets[0].line, each.is_proven) for each in found] == [(4, False)] * 2
 
 
 def test_a_call_on_a_base_may_reach_an_override(on_snapshot):
@@ -175,10 +177,8 @@ def test_a_call_on_a_base_may_reach_an_override(on_snapshot):
     """
 
     def references(snapshot):
-        graph, symbols = Graph.of(snapshot), snapshot.file("a.py").symbols
-        return {
-            s.qualified: [(r.use.line, r.certain) for r in graph.references(s)] for s in symbols
-        }
+        uses, symbols = Analysis(snapshot).references.of, snapshot.file("a.py").symbols
+        return {s.qualified: [(at.line, at.is_proven) for at in uses(s)] for s in symbols}
 
     found = on_snapshot(source, references)
     assert found["Base.run"] == [(3, True)]
@@ -202,7 +202,7 @@ def test_captures_narrowing_and_super_with_arguments(check):
         def f(x: Base):
             x.{>only}only()
             if isinstance(x, Middle):
-                x.{?only}only()
+                x.{>only}only()
             match x:
                 case Base(name={=captured}sync, size=1):
                     {>captured}sync()
@@ -222,6 +222,7 @@ def test_enums_mappings_generators_and_types_in_quotes(check):
             def {=label}label(self): ...
         #- use.py
         import kinds
+        from collections.abc import Iterator
         from kinds import Colour, Key, Value
         @contextmanager
         def opened() -> Iterator[Key]: ...

@@ -66,7 +66,7 @@ def test_stars_from_other_crates_and_names_in_formats(check):
         impl Pen { fn {=clone}clone(&self) {} fn {=draw}draw(&self) {} }
         fn main(pen: std::rc::Rc<Pen>) {
             {>area}area(); {>Round}Round; println!("{{>LIMIT}LIMIT:>4}");
-            pen.{?clone}clone(); pen.{>draw}draw();
+            pen.{>!}clone(); pen.{>draw}draw();
         }
     """)
 

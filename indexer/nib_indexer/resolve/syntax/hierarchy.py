@@ -6,123 +6,138 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from nib_indexer.model.facts import TYPE_KINDS, Mark, Symbol, link_key
-from nib_indexer.model.source import SourceFile, Use
-from nib_indexer.model.type_text import last_name
-from nib_indexer.resolve.syntax.arity import parameter_types
-from nib_indexer.resolve.syntax.guesses import family_of, ranked_guesses
-from nib_indexer.resolve.syntax.members import Ancestor
-from nib_indexer.resolve.syntax.references import names_of
-from nib_indexer.resolve.syntax.resolver import Resolver
-from nib_indexer.resolve.syntax.results import Link
+from nib_indexer.model.facts import TYPE_KINDS, Symbol, link_key
+from nib_indexer.model.source import Use
+from nib_indexer.model.verdict import Doubt, Link, Reason
+from nib_indexer.resolve.syntax.engine import Engine
+from nib_indexer.resolve.syntax.guesses import ranked_guesses
+from nib_indexer.resolve.syntax.values import Foreign, Instance
 
 
-def bases(resolver: Resolver, owner: Symbol) -> Iterator[Link]:
-    for file, base in resolver.members.written_bases(owner):
-        ancestor = resolver.members.base_at(file, base)
-        if isinstance(ancestor, Symbol):
-            yield Link(ancestor, True)
-        elif ancestor is None:
-            use = Use(_base_name(file, base), base.start, 0, "use", None)
-            guesses = ranked_guesses(resolver, file, use, None)
+def bases(engine: Engine, owner: Symbol) -> Iterator[Link]:
+    for file, span in engine.written_bases(owner):
+        base = engine.rules(file).base(file, span)
+        if isinstance(base, Instance):
+            yield Link(base.type)
+        elif base is None:
+            use = Use(file.last_name(span), span[0], 0, "use", None)
+            guesses = ranked_guesses(engine, file, use, None)
             types = [each for each in guesses if each.kind in TYPE_KINDS and each != owner]
-            yield from (Link(each, False) for each in types[:1])
+            yield from (Link(each, Reason(Doubt.UNKNOWN_BASE, owner.name)) for each in types[:1])
 
 
-def subtypes(resolver: Resolver, owner: Symbol) -> Iterator[Link]:
-    for name in names_of(resolver, owner):
+def foreign_bases(engine: Engine, owner: Symbol) -> Iterator[str]:
+    for ancestor in engine.ancestry(owner):
+        for file, span in engine.written_bases(ancestor):
+            rules, base = engine.rules(file), engine.rules(file).base(file, span)
+            is_empty = isinstance(base, Foreign) and base.name in rules.memberless_bases
+            if not (isinstance(base, Instance) or is_empty):
+                yield ".".join(file.span(*part) for part in file.dotted_name(span))
+
+
+def subtypes(engine: Engine, owner: Symbol) -> Iterator[Link]:
+    file = engine.file(owner.path)
+    whole = engine.own_instance(owner).type
+    for name in (owner.name, *engine.modules(file).aliases(owner)):
         # Shared, since a deep walk may meet hundreds of types with one name.
-        heirs = resolver.memo.shared(_heirs_by_base, resolver, family_of(owner.path), name)
-        yield from (Link(heir, True) for heir in heirs.get(owner, ()) if heir != owner)
-        if name == owner.name:
-            yield from (Link(heir, False) for heir in heirs.get(None, ()) if heir != owner)
-    for heir in resolver.linker(owner.path).implicit_subtypes(owner):
-        yield Link(heir, False)
+        by_base = engine.memo.shared(_subtypes_by_base, engine, engine.family_of(owner.path), name)
+        yield from (Link(each) for each in by_base.get(whole, ()) if each != whole)
+        for each in by_base.get(None, ()) if name == owner.name else ():
+            if each != whole:
+                yield Link(each, Reason(Doubt.UNKNOWN_BASE, each.name))
+    yield from engine.rules(file).implicit_subtypes(owner)
 
 
-def overrides(resolver: Resolver, member: Symbol) -> Iterator[Link]:
-    """Yield the members of all subtypes, near or far, that replace `member`."""
-    if (owner := resolver.members.owner_of(member)) is None:
+def overrides(engine: Engine, member: Symbol) -> Iterator[Link]:
+    if (owner := engine.owner(member)) is None:
         return
     # Walk down from the owner, unless it is shorter to walk up from the member's namesakes.
-    few = len(resolver.snapshot.files_defining(member.name))
-    heirs = list(islice(_reach(resolver, owner, subtypes), few + 1))
-    for heir in heirs if len(heirs) <= few else _heirs_with(resolver, owner, member.name):
-        yield from _counterparts(resolver, heir, member)
-    for path in resolver.snapshot.files_with_key(link_key("unnamed", member.name)):
-        for each in resolver.file(path).facts.symbols_named(member.name):
-            base = resolver.members.owner_of(each)
-            is_unnamed = base and each not in resolver.members.own(base, each.name).definitions
-            if base and is_unnamed and owner in resolver.members.lineage(base):
-                yield from _if_same_shape(resolver, Link(each, True), member)
+    few = len(engine.index.files_defining(member.name))
+    below = list(islice(_reach(engine, owner, subtypes), few + 1))
+    for subtype in below if len(below) <= few else _subtypes_with(engine, owner, member.name):
+        yield from _counterparts(engine, subtype, member, subtype.symbol)
+    for path in engine.index.files_with_key(link_key("unnamed", member.name)):
+        for each in engine.file(path).facts.symbols_named(member.name):
+            base = engine.owner(each)
+            is_unnamed = base and each not in engine.own_member(base, each.name).definitions
+            if base and is_unnamed and owner in engine.ancestry(base):
+                yield from if_same_shape(engine, Link(each), member, base)
 
 
-def overridden(resolver: Resolver, member: Symbol) -> Iterator[Link]:
-    owner = resolver.members.owner_of(member)
-    for ancestor in resolver.members.lineage(owner)[1:] if owner else ():
-        if isinstance(ancestor, Symbol):
-            yield from _counterparts(resolver, Link(ancestor, True), member)
+def overridden(engine: Engine, member: Symbol) -> Iterator[Link]:
+    if owner := engine.owner(member):
+        is_unnamed = member not in engine.own_member(owner, member.name).definitions
+        for ancestor in engine.ancestry(owner)[not is_unnamed :]:
+            yield from _counterparts(engine, Link(ancestor), member, owner)
+
+
+def if_same_shape(
+    engine: Engine, namesake: Link, member: Symbol, subtype: Symbol
+) -> Iterator[Link]:
+    """An overload replaces nothing. Types that are not known may still be one, so guess."""
+    other, rules = namesake.symbol, engine.rules(engine.file(member.path))
+    if rules.methods_apart and other.kind != member.kind:
+        return
+    if member.kind != "method" or rules.overloads != "best":
+        yield namesake
+        return
+    ours, theirs = (engine.shape(each, engine.own_instance(subtype)) for each in (member, other))
+    if len(ours) == len(theirs):
+        unlike = [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]]
+        if not unlike:
+            yield namesake
+        elif all("?" in pair or "T" in pair for pair in unlike):
+            yield Link(other, Reason(Doubt.OVERLOADED, member.name))
 
 
 def _reach(
-    resolver: Resolver, start: Symbol, step: Callable[[Resolver, Symbol], Iterator[Link]]
+    engine: Engine, start: Symbol, step: Callable[[Engine, Symbol], Iterator[Link]]
 ) -> Iterator[Link]:
     """Yield the types that repeated steps lead to; again, if a guessed one is then proven."""
-    pending, proven = [Link(start, True)], {start: True}
+    pending, proven = [Link(start)], {start: True}
     for origin in pending:
-        for symbol, certain in step(resolver, origin.symbol):
-            link = Link(symbol, certain and origin.certain)
-            if link.certain > proven.get(symbol, -1):
-                proven[symbol] = link.certain
+        for symbol, reason in step(engine, origin.symbol):
+            link = Link(symbol, reason or origin.reason)
+            if link.is_proven > proven.get(symbol, -1):
+                proven[symbol] = link.is_proven
                 pending.append(link)
                 yield link
 
 
-def _heirs_with(resolver: Resolver, owner: Symbol, name: str) -> Iterator[Link]:
+def _subtypes_with(engine: Engine, owner: Symbol, name: str) -> Iterator[Link]:
     """Yield the subtypes of `owner` that have a member of this name."""
-    implicit = set(resolver.linker(owner.path).implicit_subtypes(owner))
-    for namesake in resolver.snapshot.definitions(name):
-        resolver.snapshot.checkpoint()
-        if family_of(namesake.path) != family_of(owner.path) or resolver.snapshot.out_of_time:
-            continue
-        if (heir := resolver.members.owner_of(namesake)) and heir != owner:
-            for ancestor, certain in (Link(heir, True), *_reach(resolver, heir, bases)):
+    implicit = dict(engine.rules(engine.file(owner.path)).implicit_subtypes(owner))
+    for namesake in engine.index.definitions(name):
+        engine.index.checkpoint()
+        is_kin = engine.family_of(namesake.path) == engine.family_of(owner.path)
+        subtype = engine.owner(namesake) if is_kin and not engine.index.out_of_time else None
+        if subtype and subtype != owner:
+            for ancestor, reason in (Link(subtype), *_reach(engine, subtype, bases)):
                 if ancestor == owner or ancestor in implicit:
-                    yield Link(heir, certain and ancestor == owner)
+                    yield Link(subtype, reason or implicit.get(ancestor))
 
 
-def _heirs_by_base(resolver: Resolver, family: str, name: str) -> dict[Ancestor, list[Symbol]]:
+def _subtypes_by_base(engine: Engine, family: str, name: str) -> dict[Symbol | None, list[Symbol]]:
     """Group the types that have a base called `name` by what that name means to each."""
-    heirs: dict[Ancestor, list[Symbol]] = defaultdict(list)
-    snapshot = resolver.snapshot
-    for path in snapshot.files_with_key(link_key("base", name)):
-        snapshot.checkpoint()
-        if family_of(path) != family or snapshot.out_of_time:
+    found: dict[Symbol | None, list[Symbol]] = defaultdict(list)
+    for path in engine.index.files_with_key(link_key("base", name)):
+        engine.index.checkpoint()
+        if engine.family_of(path) != family or engine.index.out_of_time:
             continue
-        file = resolver.file(path)
-        for base in file.facts.bases:
-            if name in file.span(base.start, base.end) and _base_name(file, base) == name:
-                heir = resolver.scopes.type_of(file, file.facts.scopes[base.scope])
-                heirs[resolver.members.base_at(file, base)] += [heir] if heir else []
-    return heirs
+        file = engine.file(path)
+        for mark in file.facts.bases:
+            if name in file.span(*mark.span) and file.last_name(mark.span) == name:
+                base = engine.rules(file).base(file, mark.span)
+                scope = file.facts.scopes[mark.scope]
+                subtype = engine.type_of_scope(file, scope)
+                if subtype is None and scope.owner:  # An extension, in a language matched by name.
+                    use = Use(file.last_name(scope.owner), scope.owner_start, 0, "use", None)
+                    found[None] += ranked_guesses(engine, file, use, None)[:1]
+                elif isinstance(subtype, Instance) and isinstance(base, Instance | None):
+                    found[base.type if base else None].append(subtype.type)
+    return found
 
 
-def _counterparts(resolver: Resolver, owner: Link, member: Symbol) -> Iterator[Link]:
-    for each in resolver.members.own(owner.symbol, member.name).definitions:
-        if isinstance(each, Symbol):
-            yield from _if_same_shape(resolver, Link(each, owner.certain), member)
-
-
-def _if_same_shape(resolver: Resolver, namesake: Link, member: Symbol) -> Iterator[Link]:
-    """An overload replaces nothing. Types that are spelled apart may still be one, so guess."""
-    if member.kind != "method" or not resolver.semantics(member.path).overloads:
-        yield namesake
-        return
-    ours, theirs = (parameter_types(resolver, each) for each in (member, namesake.symbol))
-    if len(ours) == len(theirs):
-        is_same = all(a == b or "T" in (a, b) for a, b in zip(ours, theirs, strict=True))
-        yield Link(namesake.symbol, namesake.certain and is_same)
-
-
-def _base_name(file: SourceFile, base: Mark) -> str:
-    return last_name(file.span(base.start, base.end))
+def _counterparts(engine: Engine, owner: Link, member: Symbol, subtype: Symbol) -> Iterator[Link]:
+    for each in engine.own_member(owner.symbol, member.name).symbols:
+        yield from if_same_shape(engine, Link(each, owner.reason), member, subtype)

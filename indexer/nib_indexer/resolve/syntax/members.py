@@ -3,135 +3,227 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from nib_indexer.model.facts import TYPE_KINDS, Mark, Symbol, link_key
+from nib_indexer.model.facts import Symbol, link_key
+from nib_indexer.model.skeleton import ScopeKind
 from nib_indexer.model.source import SourceFile
-from nib_indexer.model.type_text import last_name
-from nib_indexer.resolve.syntax.memo import memoised
-from nib_indexer.resolve.syntax.model import (
-    EXTERNAL,
-    OUTSIDE,
+from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.library import Protocol
+from nib_indexer.resolve.syntax.meaning import (
     UNKNOWN,
-    External,
-    Foreign,
-    Instance,
+    ForeignMember,
     Meaning,
-    Module,
-    Super,
-    Value,
+    Role,
+    external,
+    kind_of,
     meaning_of,
     merge,
 )
+from nib_indexer.resolve.syntax.memo import memoised
+from nib_indexer.resolve.syntax.part import Part
+from nib_indexer.resolve.syntax.values import (
+    NULL,
+    OPAQUE,
+    SELF,
+    TUPLE,
+    Class,
+    External,
+    Foreign,
+    Instance,
+    Intersection,
+    Module,
+    Record,
+    Super,
+    TypeVariable,
+    Union,
+    Value,
+    options_of,
+    substitute,
+    union,
+)
 
-if TYPE_CHECKING:
-    from nib_indexer.resolve.syntax.resolver import Resolver
-
-Ancestor = Symbol | External | None
-"""None is a base that could not be resolved."""
+_OTHER_SORT = {Role.CALLEE: {"field"}, Role.ANY: {"method"}}
 
 
-class Members:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self.memo = resolver.memo
-
-    def of(self, receiver: Value, name: str, asker: SourceFile) -> Meaning:
+class Members(Part):
+    @memoised(UNKNOWN)
+    def member(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Meaning:
+        found = UNKNOWN
         match receiver:
+            case None:
+                return UNKNOWN
             case Module():
-                return self._resolver.linker_named(receiver.family).member(receiver, name, asker)
-            case Instance(owner):
-                return self._inherited(owner, name, 0)
-            case Super(owner):
-                return self._inherited(owner, name, 1)
-            case Symbol() if receiver.kind in TYPE_KINDS:
-                return self._inherited(receiver, name, 0)
-            case Foreign() | External():
-                return self._resolver.linker(asker.path).foreign_member(name)
-        return UNKNOWN
+                found = self.module_system(receiver.system).member(receiver, name, asker)
+                return self.fit(asker, found, role)
+            case External():
+                found = external(f"{receiver.name}.{name}")
+            case Union(options):
+                return self._of_each(options, name, asker, role)._replace(receiver=receiver)
+            case Record(path, scope):
+                found = self.bound_in(self.file(path), scope, name)._replace(receiver=receiver)
+            case Class(Foreign() as instance):
+                found = external(f"{instance.origin or instance.name}.{name}")
+            case _ if receiver != NULL:
+                found = self._inherited(receiver, name, asker, role)
+        return self.fit(asker, self.rules(asker).complete(found, receiver, name, asker, role), role)
+
+    def member_value(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Value:
+        found = (self.member(each, name, asker, role) for each in options_of(receiver))
+        return union(map(self.value_of_meaning, found))
 
     @memoised(UNKNOWN)
-    def own(self, owner: Symbol, name: str) -> Meaning:
-        """Return the members that a type has itself, wherever they are written."""
-        resolver = self._resolver
-        inside = resolver.scopes.inside(owner, name)
+    def own_member(self, owner: Symbol, name: str) -> Meaning:
+        found = [
+            self.bound_in(file, file.facts.scope_at(part.name_start), name)
+            for part in self.modules(self.file(owner.path)).declarations(owner)
+            for file in [self.file(part.path)]
+        ]
         detached = [
             symbol
-            for path in resolver.snapshot.files_with_key(link_key("member", f"{owner.name}.{name}"))
-            for symbol in resolver.file(path).facts.symbols_named(name)
-            if self.owner_of(symbol) == owner
+            for path in self.index.files_with_key(link_key("member", f"{owner.name}.{name}"))
+            for symbol in self.file(path).facts.symbols_named(name)
+            if self.owner(symbol) == owner
         ]
-        return merge([inside, meaning_of(detached)]) if detached else inside
+        return merge([*found, meaning_of(detached)]) if detached else merge(found)
 
-    def owner_of(self, member: Symbol) -> Symbol | None:
-        """Return the type of which a symbol is a member."""
-        file = self._resolver.file(member.path)
+    @memoised(None)
+    def owner(self, member: Symbol) -> Symbol | None:
+        file = self.file(member.path)
         facts = file.facts
-        own_scope = facts.scopes[facts.scope_at(member.name_start)]
-        if own_scope.symbol == member.number and own_scope.owner_end:
-            return self._resolver.scopes.written_owner(file, own_scope)
-        return self._resolver.scopes.type_of(
-            file, facts.scopes[facts.bindings[member.number].scope]
+        scope = facts.scopes[facts.scope_at(member.name_start)]
+        if not (scope.symbol == member.number and scope.owner_end and scope.kind != ScopeKind.TYPE):
+            scope = facts.scopes[facts.bindings[member.number].scope]
+        holder = self.type_of_scope(file, scope)
+        return holder.type if isinstance(holder, Instance) else None
+
+    @memoised(None)
+    def operate(self, value: Value, protocol: Protocol, asker: SourceFile) -> Value:
+        if isinstance(value, Union):
+            return union(self.operate(each, protocol, asker) for each in value.options)
+        if value == OPAQUE:
+            return OPAQUE
+        if isinstance(value, Foreign) and value.name == TUPLE:
+            return union(value.arguments) if protocol in (Protocol.ITEM, Protocol.ELEMENT) else None
+        lineage = self.lineage(value, asker)
+        own = next((each for each in lineage if isinstance(each, Instance)), None)
+        if own and (result := self.rules(asker).operate(own, protocol, asker)):
+            return result
+        known = (self._in_library(each, protocol, value, asker) for each in lineage)
+        return next((each.value for each in known if each), None)
+
+    def invoked(self, receiver: Value, name: str, asker: SourceFile) -> Value:
+        method = self.member_value(receiver, name, asker, Role.CALLEE)
+        results = [
+            substitute(self.result(each), dict(each.substitution))
+            for each in self.callables(method, asker)
+        ]
+        # Of overloads, the first is the one for a plain argument: an index, not a slice.
+        return results[0] if results else None
+
+    def _of_each(
+        self, options: tuple[Value, ...], name: str, asker: SourceFile, role: Role
+    ) -> Meaning:
+        """On a value of several types, a name is a use of the member of each."""
+        parts = [self.member(each, name, asker, role) for each in options]
+        found = merge(parts) if parts else UNKNOWN
+        if found and found.reason is None and any(not each and each.reason for each in parts):
+            return found.doubted(Doubt.SEVERAL_TYPES, name)
+        return found
+
+    def _inherited(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Meaning:
+        rules = self.rules(asker)
+        instance = receiver.instance if isinstance(receiver, Class | Super) else receiver
+        lineage = self.lineage(instance, asker)[isinstance(receiver, Super) :]
+        declared = self._declared_in(lineage, instance, name, asker, role)
+        for position, found in declared:
+            if rules.inherits_overloads and role == Role.CALLEE:
+                found = self._with_overloads(found, declared, instance)
+            if any(self._hides(each, found, asker) for each in lineage[:position]):
+                found = found.doubted(Doubt.UNKNOWN_BASE, _name_of(instance))
+            return found._replace(receiver=receiver)
+        if None in lineage:
+            return Meaning(receiver=receiver).doubted(Doubt.UNKNOWN_BASE, _name_of(instance))
+        foreign = [e for e in lineage if isinstance(e, Foreign) and self._may_hide(e, asker)]
+        if not (foreign or isinstance(instance, Foreign)):
+            return Meaning(receiver=receiver)
+        holder = foreign[0] if foreign else instance
+        assert isinstance(holder, Foreign)
+        is_opaque = rules.is_closed and rules.holds_nothing_of_ours(holder)
+        member = ForeignMember(
+            f"{holder.origin or holder.name}.{name}", OPAQUE if is_opaque else None
+        )
+        return Meaning((member,), receiver=receiver)
+
+    def _declared_in(
+        self, lineage: tuple[Value, ...], instance: Value, name: str, asker: SourceFile, role: Role
+    ) -> Iterator[tuple[int, Meaning]]:
+        rules = self.rules(asker)
+        for position, ancestor in enumerate(lineage):
+            found = UNKNOWN
+            if isinstance(ancestor, Instance):
+                if (
+                    name == ancestor.type.name
+                    and not rules.constructor_names
+                    and rules.overloads == "best"
+                ):
+                    found = Meaning(
+                        (ancestor.type,)
+                    )  # Not its constructors, which bear the name too.
+                else:
+                    found = self.own_member(ancestor.type, name)
+            elif isinstance(ancestor, Record):
+                found = self.bound_in(self.file(ancestor.path), ancestor.scope, name)
+            elif known := self._in_library(ancestor, name, instance, asker):
+                found = Meaning((known,))
+            kinds = set(map(kind_of, found.definitions))
+            if found and not (rules.methods_apart and kinds == _OTHER_SORT.get(role)):
+                yield position, self.fit(asker, found, role)
+
+    def _with_overloads(
+        self, found: Meaning, further: Iterator[tuple[int, Meaning]], instance: Value
+    ) -> Meaning:
+        """Add the overloads that bases have, less those that are overridden."""
+        definitions = list(found.definitions)
+        for _, inherited in further:
+            taken = {self.shape(each, instance) for each in definitions if isinstance(each, Symbol)}
+            definitions += [
+                each
+                for each in inherited.definitions
+                if not isinstance(each, Symbol) or self.shape(each, instance) not in taken
+            ]
+        return found.keeping(definitions)
+
+    def _in_library(
+        self, ancestor: Value, name: str, receiver: Value, asker: SourceFile
+    ) -> ForeignMember | None:
+        library = self.library(asker)
+        if not (isinstance(ancestor, Foreign) and library.has_member(ancestor.name, name)):
+            return None
+        variables = library.types[ancestor.name].parameters
+        mapping: dict[TypeVariable, Value] = {
+            TypeVariable(SELF): receiver,
+            **dict.fromkeys(variables),
+        }
+        mapping.update(zip(variables, ancestor.arguments, strict=False))
+        value = substitute(library.member(ancestor.name, name), mapping)
+        return ForeignMember(f"{ancestor.origin or ancestor.name}.{name}", value)
+
+    def _hides(self, ancestor: Value, found: Meaning, asker: SourceFile) -> bool:
+        """Whether a base that comes earlier may have had a name first."""
+        if isinstance(ancestor, Foreign) and self.rules(asker).foreign_bases_hide:
+            return bool(found.symbols) and self._may_hide(ancestor, asker)
+        return ancestor is None
+
+    def _may_hide(self, ancestor: Value, asker: SourceFile) -> bool:
+        """Whether a base may have members that we do not know of."""
+        return not (
+            isinstance(ancestor, Foreign) and ancestor.name in self.rules(asker).memberless_bases
         )
 
-    @memoised(())
-    def bases(self, owner: Symbol) -> tuple[Ancestor, ...]:
-        harmless = self._resolver.semantics(owner.path).memberless_bases
-        found = []
-        for file, base in self.written_bases(owner):
-            ancestor = self.base_at(file, base)
-            is_harmless = last_name(file.span(base.start, base.end)) in harmless
-            if ancestor != owner and (isinstance(ancestor, Symbol) or not is_harmless):
-                found.append(ancestor)
-        return tuple(found)
 
-    def base_at(self, file: SourceFile, base: Mark) -> Ancestor:
-        value = self._resolver.values.of_base(file, base.start, base.end)
-        if isinstance(value, Symbol):
-            return value if value.kind in TYPE_KINDS else None
-        return EXTERNAL if value is EXTERNAL else None
-
-    def written_bases(self, owner: Symbol) -> Iterator[tuple[SourceFile, Mark]]:
-        resolver = self._resolver
-        file = resolver.file(owner.path)
-        for base in file.facts.bases.between(owner.start, owner.end):
-            if file.facts.scopes[base.scope].symbol == owner.number:
-                yield file, base
-        for path in resolver.snapshot.files_with_key(link_key("extends", owner.name)):
-            file = resolver.file(path)
-            for base in file.facts.bases:
-                scope = file.facts.scopes[base.scope]
-                written = last_name(file.span(scope.owner_start, scope.owner_end))
-                if written == owner.name and resolver.scopes.type_of(file, scope) == owner:
-                    yield file, base
-
-    @memoised(())
-    def lineage(self, owner: Symbol) -> tuple[Ancestor, ...]:
-        """Return a type and its ancestors in lookup order: a shared base after all its heirs."""
-        walked: list[Ancestor] = [owner]
-        for base in self.bases(owner):
-            walked += (self.lineage(base) or [None]) if isinstance(base, Symbol) else [base]
-        last_place = {each: place for place, each in enumerate(walked)}
-        return tuple(each for place, each in enumerate(walked) if last_place[each] == place)
-
-    @memoised(UNKNOWN)
-    def _inherited(self, owner: Symbol, name: str, skip: int) -> Meaning:
-        if name == owner.name and self._resolver.semantics(owner.path).overloads:
-            return Meaning((owner,))  # Not its constructors, which bear the same name.
-        if not skip and (found := self.own(owner, name)):
-            return self._with_overloads(found, owner, name)._replace(receiver=owner)
-        passed: list[Ancestor] = []
-        for ancestor in self.lineage(owner)[1:]:
-            if not isinstance(ancestor, Symbol):
-                passed.append(ancestor)
-            elif name == ancestor.name:  # As C++ names a base.
-                return Meaning((ancestor,))
-            elif found := self.own(ancestor, name):
-                found = self._with_overloads(found, ancestor, name)
-                # A base that we cannot see into may have had the name first.
-                return Meaning(found.definitions, found.certain and not passed, owner)
-        is_outside = EXTERNAL in passed and None not in passed
-        return Meaning(OUTSIDE.definitions if is_outside else (), False, owner)
-
-    def _with_overloads(self, found: Meaning, owner: Symbol, name: str) -> Meaning:
-        return self._resolver.linker(owner.path).with_inherited_overloads(found, owner, name)
+def _name_of(instance: Value) -> str:
+    if isinstance(instance, Intersection):
+        return _name_of(instance.parts[0])
+    if isinstance(instance, Instance):
+        return instance.type.name
+    return instance.name if isinstance(instance, Foreign | TypeVariable) else ""

@@ -4,45 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, TypeVar, cast
 
-MAX_DEPTH = 60
-MAX_STEPS = 5_000
+MAX_DEPTH = 90
+MAX_STEPS = 10_000
 """For one question. Generated code can hold chains of any length and tangles of any size."""
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+_MISSING = object()
 
 
 class Memo:
-    """A question that depends on itself, or costs too much, gets the fallback as its answer."""
-
     def __init__(self) -> None:
-        self._answers: dict[Hashable, Any] = {}
+        self.answers: dict[Hashable, Any] = {}
         self._open: dict[Hashable, int] = {}
         self._leans_on = MAX_DEPTH
         self._steps = 0
 
-    def clear(self) -> None:
-        self._answers.clear()
-
     def shared(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """Remember a result that is made of many questions, each with an allowance of its own."""
-        if (key := (compute, arguments)) not in self._answers:
-            self._answers[key] = compute(*arguments)
-        result: T = self._answers[key]
+        if (key := (compute, arguments)) not in self.answers:
+            self.answers[key] = compute(*arguments)
+        result: T = self.answers[key]
         return result
 
-    def answer(self, key: Hashable, compute: Callable[[], T], fallback: T) -> T:
-        if key in self._answers:
-            known: T = self._answers[key]
-            return known
+    def compute(self, key: tuple[Any, tuple[Any, ...]], fallback: Any, in_cycle: Any) -> Any:
         depth = len(self._open)
         self._steps = self._steps + 1 if depth else 0
-        if key in self._open or depth >= MAX_DEPTH or self._steps > MAX_STEPS:
-            self._leans_on = min(self._leans_on, self._open.get(key, 0))
+        if key in self._open:
+            self._leans_on = min(self._leans_on, self._open[key])
+            return in_cycle
+        if depth >= MAX_DEPTH or self._steps > MAX_STEPS:
+            self._leans_on = 0
             return fallback
         outer, self._leans_on = self._leans_on, MAX_DEPTH
         self._open[key] = depth
         try:
-            result = compute()
+            result = key[0](*key[1])
         except RecursionError:
             if depth:
                 raise
@@ -51,32 +51,26 @@ class Memo:
             del self._open[key]
         # An answer that leaned on the fallback of a question still open holds only inside it.
         if self._leans_on >= depth:
-            self._answers[key] = result
+            self.answers[key] = result
         self._leans_on = min(self._leans_on, outer)
         return result
 
 
-class HasMemo(Protocol):
-    memo: Memo
+def memoised(fallback: object, *, in_cycle: object = _MISSING) -> Callable[[Method], Method]:
+    """Route a method through its owner's memo. Its arguments are positional and hashable.
 
+    A question that costs too much gets `fallback` as its answer, as does one that depends on
+    itself unless `in_cycle` is given.
+    """
+    circular = fallback if in_cycle is _MISSING else in_cycle
 
-T = TypeVar("T")
-Owner = TypeVar("Owner", bound=HasMemo)
-P = ParamSpec("P")
-
-
-def memoised(
-    fallback: Any,
-) -> Callable[[Callable[Concatenate[Owner, P], T]], Callable[Concatenate[Owner, P], T]]:
-    """Route a method through its owner's memo. Its arguments are positional and hashable."""
-
-    def decorate(method: Callable[Concatenate[Owner, P], T]) -> Callable[Concatenate[Owner, P], T]:
+    def decorate(method: Method) -> Method:
         @wraps(method)
-        def wrapper(self: Owner, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            key = method, args
-            answer: T = self.memo.answer(key, lambda: method(self, *args, **kwargs), fallback)
-            return answer
+        def wrapper(*arguments: Any) -> Any:
+            key, memo = (method, arguments), arguments[0].memo
+            known = memo.answers.get(key, _MISSING)
+            return memo.compute(key, fallback, circular) if known is _MISSING else known
 
-        return wrapper
+        return cast("Method", wrapper)
 
     return decorate

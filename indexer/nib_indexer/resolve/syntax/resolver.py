@@ -1,126 +1,227 @@
-"""The parts of name resolution, wired together for one call on one snapshot."""
+"""The syntax resolver: the engine's meanings as verdicts, and the questions about symbols."""
 
 from __future__ import annotations
 
-from functools import lru_cache
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from weakref import finalize
 
-from nib_indexer.languages import Semantics, language_of
-from nib_indexer.model.facts import BindingKind, Import, Member
-from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.members import Members
-from nib_indexer.resolve.syntax.memo import Memo, memoised
-from nib_indexer.resolve.syntax.model import UNKNOWN, Instance, Local, Meaning, Role
-from nib_indexer.resolve.syntax.scopes import Scopes
-from nib_indexer.resolve.syntax.values import Values
+from nib_indexer.model.facts import TYPE_KINDS, Import, Symbol
+from nib_indexer.model.ids import SymbolId
+from nib_indexer.model.index import Index
+from nib_indexer.model.skeleton import BindingKind, ScopeKind
+from nib_indexer.model.source import SourceFile, Use
+from nib_indexer.model.verdict import Doubt, Grade, Link, Reason, Target, Verdict
+from nib_indexer.resolve.syntax import hierarchy
+from nib_indexer.resolve.syntax.engine import Engine
+from nib_indexer.resolve.syntax.guesses import could_mean, ranked_guesses
+from nib_indexer.resolve.syntax.meaning import Definition, Meaning
+from nib_indexer.resolve.syntax.values import (
+    Class,
+    External,
+    Instance,
+    Local,
+    Module,
+    Super,
+    Value,
+    options_of,
+)
 
-if TYPE_CHECKING:
-    from nib_indexer.resolve.syntax.linkers import Linker
-    from nib_indexer.workspace.snapshot import Snapshot
 
-_BY_NAME_ONLY = Semantics(linker="")
-_MAX_HELD_FILES = 150
+class SyntaxResolver:
+    """Bound to one view of the files, and used by one thread."""
 
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._engine = Engine(index)
+        # Its parts refer to each other, so its files would wait for a full garbage collection.
+        finalize(self, self._engine.forget)
 
-class Resolver:
-    """With `lenient`, likely answers count as proven; that is how the best guess is found."""
+    # Uses
 
-    def __init__(self, snapshot: Snapshot, *, lenient: bool = False) -> None:
-        self.snapshot = snapshot
-        self.lenient = lenient
-        self.memo = Memo()
-        self.scopes = Scopes(self)
-        self.members = Members(self)
-        self.values = Values(self)
-        self._files: dict[str, SourceFile] = {}
-        self._linkers: dict[str, Linker] = {}
+    def resolve(self, file: SourceFile, uses: Sequence[Use], deadline: float) -> list[Verdict]:
+        self._engine.make_room()
+        return [self._verdict(file, use) for use in uses]
 
-    def file(self, path: str) -> SourceFile:
-        if path not in self._files:
-            self._files[path] = self.snapshot.file(path)
-        return self._files[path]
+    def guesses(self, file: SourceFile, use: Use, verdict: Verdict) -> tuple[Target, ...]:
+        """Return what a use that is not settled may mean, likeliest first."""
+        ranked = ranked_guesses(self._engine, file, use, verdict.receiver)
+        if verdict.grade is not Grade.GUESS:
+            ranked = [each for each in ranked if self.may_mean(file, use, verdict, each)]
+        return tuple(dict.fromkeys((*verdict.targets, *self._targets(ranked))))
 
-    def forget(self) -> None:
-        """Let go of all files and answers. Only between questions."""
-        self._files.clear()
-        self.memo.clear()
-
-    def make_room(self) -> None:
-        """Keep a pass over many files from holding them all."""
-        if len(self._files) > _MAX_HELD_FILES:
-            self.forget()
-
-    @staticmethod
-    @lru_cache(maxsize=1024)
-    def semantics(path: str) -> Semantics:
-        language = language_of(path)
-        return (language and language.semantics) or _BY_NAME_ONLY
-
-    def linker(self, path: str) -> Linker:
-        return self.linker_named(self.semantics(path).linker)
-
-    def linker_named(self, name: str) -> Linker:
-        if name not in self._linkers:
-            module = import_module(f"nib_indexer.resolve.syntax.linkers.{name}".rstrip("."))
-            self._linkers[name] = module.LINKER(self)
-        return self._linkers[name]
-
-    @memoised(UNKNOWN)
-    def meaning(self, file: SourceFile, start: int, end: int) -> Meaning:
-        """Return what the name at this span of a file stands for."""
-        if not self.semantics(file.path).linker:
-            return UNKNOWN
-        name = file.span(start, end)
-        member = file.facts.members.find(start)
-        own = self._introduced_at(file, name, start, end)
-        # The `a` of `{a: 1}` or `{a} = b` brings in a name, and may also be a use of a field.
-        if own and not (member and isinstance(own.definitions[0], Local)):
-            return own
-        role = Role.CALLEE if file.facts.callee_ends.has(end) else Role.ANY
-        if file.facts.type_names.has(start):
-            role = Role.TYPE
-        if member is None:
-            found = self.scopes.look_up(file, name, start, role)
-            if not found and role == Role.TYPE and file.facts.callee_ends.has(end):
-                # Go's `Map[int](x)` parses as a conversion to a type.
-                found = self.scopes.look_up(file, name, start, Role.CALLEE)
-        elif member.is_label:
-            found = self.linker(file.path).label(file, name, start)
+    def may_mean(
+        self, file: SourceFile, use: Use, verdict: Verdict, symbol: Symbol
+    ) -> Reason | None:
+        """Say why a use may reach a symbol that its verdict does not name; None if it cannot."""
+        engine = self._engine
+        if verdict.grade is Grade.GUESS:
+            reason = verdict.reason
+        elif use.is_label:
+            reason = engine.label_meaning(file, use.span).reason
         else:
-            found = self._member(file, member, name)
-        if len(found.definitions) < 2:
-            return found or (own.doubted() if own else found)
-        return self.linker(file.path).refine(self.scopes.fit(file, found, role), file, start, end)
+            reason = self._dispatch(file, use, verdict, symbol)
+        is_spelled = use.name == symbol.name or use.name in self._by_rule(symbol)
+        return reason if reason and is_spelled and could_mean(engine, file, use, symbol) else None
 
-    def _member(self, file: SourceFile, member: Member, name: str) -> Meaning:
-        receiver = self.values.of_span(file, member.receiver_start, member.receiver_end)
-        found = self.members.of(receiver, name, file)
-        if not isinstance(receiver, Instance):
-            return found
-        accessor = file.data[member.receiver_end : member.start]
-        is_unsure = self.linker(file.path).may_intercept(receiver, name, accessor, file.path)
-        return found.doubted() if is_unsure else found
+    # Symbols
 
-    def _introduced_at(self, file: SourceFile, name: str, start: int, end: int) -> Meaning:
-        """Return the meaning of a name at the very place that defines or imports it."""
-        facts = file.facts
-        for number in facts.bindings_at(start):
-            binding = facts.bindings[number]
-            if number < facts.symbol_count:
-                if file.is_definition(start):
-                    return self.linker(file.path).with_counterparts(facts.symbol(number))
-            elif binding.kind == BindingKind.LOCAL and self.semantics(file.path).redeclares:
-                return self.scopes.look_up(file, name, end, Role.ANY)
-            elif binding.kind not in (BindingKind.ATTRIBUTE, BindingKind.OUTER, BindingKind.EXPORT):
-                return Meaning((Local(file.path, number, name),))
-        if file.is_import(start) and (found := file.import_at(start)):
-            return self._within_import(file, found, start, end)
-        return UNKNOWN
+    def identity(self, symbol: Symbol) -> SymbolId:
+        return self._engine.memo.shared(self._engine.identity, symbol)
 
-    def _within_import(self, file: SourceFile, each: Import, start: int, end: int) -> Meaning:
-        linker = self.linker(file.path)
-        if each.name and start in (each.offset, each.alias_offset):
-            return linker.imported(file, each)
-        in_path = each.module_start <= start < each.module_end
-        return linker.module_up_to(file, each, end) if in_path else linker.module(file, each)
+    def spellings(self, symbol: Symbol) -> list[str]:
+        """Return the names under which a symbol is used: its own first, then such as aliases."""
+        file = self._engine.file(symbol.path)
+        names = [symbol.name, *self._by_rule(symbol)]
+        if self.is_constructor(symbol) and (owner := self.owner(symbol)):
+            names += self.spellings(owner)
+        elif symbol.kind != "field" and (symbol.kind != "method" or "static" in symbol.modifiers):
+            names += self._engine.modules(file).aliases(symbol)
+        return list(dict.fromkeys(names))
+
+    def is_local(self, symbol: Symbol) -> bool:
+        """Whether no other file can name a symbol."""
+        facts = self._index.facts(symbol.path)
+        binding = facts.bindings[symbol.number]
+        is_nested = facts.scopes[binding.scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+        return is_nested and binding.kind == BindingKind.SYMBOL and symbol.kind != "method"
+
+    def is_constructor(self, symbol: Symbol) -> bool:
+        names = self._engine.rules_of(self._index.language_of(symbol.path)).constructor_names
+        return symbol.kind == "method" and symbol.name in (
+            names or symbol.qualified.split(".")[-2:-1]
+        )
+
+    def owner(self, member: Symbol) -> Symbol | None:
+        """Return the type of which a symbol is a member, wherever that is declared."""
+        return self._engine.owner(member)
+
+    # Types
+
+    def bases(self, owner: Symbol) -> Iterator[Link]:
+        """Yield the direct bases that are ours."""
+        return hierarchy.bases(self._engine, owner)
+
+    def foreign_bases(self, owner: Symbol) -> list[str]:
+        """Return the names of the bases, near or far, that are external or not known."""
+        return list(dict.fromkeys(hierarchy.foreign_bases(self._engine, owner)))
+
+    def subtypes(self, owner: Symbol) -> Iterator[Link]:
+        """Yield the direct subtypes."""
+        return hierarchy.subtypes(self._engine, owner)
+
+    def overrides(self, member: Symbol) -> Iterator[Link]:
+        """Yield the members of subtypes, near or far, that replace a member."""
+        return hierarchy.overrides(self._engine, member)
+
+    def overridden(self, member: Symbol) -> Iterator[Link]:
+        """Yield the members of bases that a member replaces, nearest first."""
+        return hierarchy.overridden(self._engine, member)
+
+    # Modules
+
+    def files_reached(self, file: SourceFile, each: Import) -> tuple[str, ...]:
+        """Return the file that an import names, and the one that defines what it brings in."""
+        return self._engine.modules(file).files_reached(file, each)
+
+    def import_words(self, file: SourceFile) -> set[str]:
+        """Return words of which every import that reaches a file has one (see `Import.words`)."""
+        return self._engine.modules(file).import_words(file)
+
+    def module_path(self, dotted: str) -> str | None:
+        """Return the file of a module, or of a class that is one, by its full name."""
+
+        def in_use() -> list[str]:
+            languages = set(map(self._index.language_of, self._index.paths))
+            return sorted({each.modules for each in languages if each})
+
+        systems = map(self._engine.module_system, self._index.cached("module systems", in_use))
+        return next(filter(None, (each.path_of(dotted) for each in systems)), None)
+
+    def _verdict(self, file: SourceFile, use: Use) -> Verdict:
+        language = file.language
+        if not (language and language.resolves) and use.kind != "definition":
+            return Verdict(
+                Grade.GUESS, reason=Reason(Doubt.BY_NAME, language.name if language else "")
+            )
+        meaning = self._engine.meaning(file, use.span)
+        receiver = next(self._types_of(meaning.receiver, file), None)
+        if meaning.is_proven and isinstance(outside := meaning.definitions[0], External):
+            return Verdict(Grade.EXTERNAL, package=outside.name.strip("."), receiver=receiver)
+        grade = Grade.ONE_OF if meaning.is_exhaustive else Grade.GUESS
+        return Verdict(
+            Grade.PROVEN if meaning.is_proven else grade,
+            self._targets(meaning.definitions),
+            None if meaning.is_proven else meaning.reason or Reason(Doubt.UNBOUND_NAME, use.name),
+            receiver=receiver,
+            constructors=self._constructors(file, use, meaning),
+        )
+
+    def _constructors(self, file: SourceFile, use: Use, meaning: Meaning) -> tuple[Symbol, ...]:
+        call, engine = file.facts.call_of(use.end), self._engine
+        if call is None or not any(each.kind in TYPE_KINDS for each in meaning.symbols):
+            return ()
+        every = engine.constructors(engine.as_type(meaning._replace(reason=None), file), file)
+        chosen = {
+            self.identity(s) for s in map(engine.symbol_of, engine.applicable(file, call)) if s
+        }
+        is_choice = chosen and engine.rules(file).overloads == "best"
+        return tuple(
+            each for each in every.symbols if not is_choice or self.identity(each) in chosen
+        )
+
+    def _dispatch(
+        self, file: SourceFile, use: Use, verdict: Verdict, symbol: Symbol
+    ) -> Reason | None:
+        """A use of a member of a base type or an interface may reach that of a subtype."""
+        engine = self._engine
+        if verdict.receiver is None or (owner := engine.owner(symbol)) is None:
+            return None
+        rules, receiver = engine.rules(file), engine.meaning(file, use.span).receiver
+        for base in self._types_of(receiver, file):
+            if symbol.is_attribute and owner in engine.ancestry(base)[1:]:
+                return Reason(
+                    Doubt.DISPATCH, base.name
+                )  # Assigning it only seems to define another.
+            if base == owner or isinstance(receiver, Super) or not rules.dispatches(base, symbol):
+                continue
+            is_subtype = base in engine.ancestry(owner) or rules.satisfies(owner, base)
+            replaced = (
+                hierarchy.if_same_shape(engine, Link(e), symbol, owner) for e in verdict.symbols
+            )
+            if is_subtype and (not verdict.symbols or any(map(any, replaced))):
+                return Reason(Doubt.DISPATCH, base.name)
+        return None
+
+    def _by_rule(self, symbol: Symbol) -> Iterable[str]:
+        return self._engine.rules(self._engine.file(symbol.path)).other_spellings(symbol)
+
+    def _types_of(self, receiver: Value, asker: SourceFile) -> Iterator[Symbol]:
+        """Yield the nearest type of ours that each option of a receiver has."""
+        for option in options_of(receiver):
+            instance = option.instance if isinstance(option, Class | Super) else option
+            lineage = self._engine.lineage(instance, asker) if instance else ()
+            yield from [each.type for each in lineage if isinstance(each, Instance)][:1]
+
+    def _targets(self, definitions: Iterable[Definition]) -> tuple[Target, ...]:
+        expanded = (each for found in definitions for each in (self._body_of(found), found))
+        targets = (self._engine.memo.shared(self._target, e) for e in dict.fromkeys(expanded))
+        return tuple(filter(None, targets))
+
+    def _body_of(self, found: Definition) -> Definition:
+        """A module may be declared in one file and have another as its body."""
+        if isinstance(found, Symbol) and found.kind == "module" and found.is_declaration:
+            return self._engine.modules(self._engine.file(found.path)).module_of(found) or found
+        return found
+
+    def _target(self, definition: Definition) -> Target | None:
+        if isinstance(definition, Module) and definition.path:
+            return Target(definition.path, 1, definition.name, "file")
+        if not isinstance(definition, Symbol | Local):
+            return None
+        file = self._engine.file(definition.path)
+        binding = file.facts.bindings[definition.number]
+        line = file.line_of(binding.offset)
+        if isinstance(definition, Symbol):
+            return Target(file.path, line, definition.name, definition.kind, definition)
+        is_parameter = binding.is_parameter or binding.kind == BindingKind.TYPE_PARAMETER
+        return Target(file.path, line, definition.name, "parameter" if is_parameter else "local")

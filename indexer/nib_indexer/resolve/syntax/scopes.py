@@ -3,217 +3,166 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from nib_indexer.model.facts import (
-    CALLABLE_KINDS,
-    TYPE_KINDS,
-    Binding,
-    BindingKind,
-    Import,
-    Scope,
-    ScopeKind,
-    Symbol,
-)
+from nib_indexer.model.facts import Import
+from nib_indexer.model.skeleton import Binding, BindingKind, Scope, ScopeKind
 from nib_indexer.model.source import SourceFile
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, kind_of, merge
 from nib_indexer.resolve.syntax.memo import memoised
-from nib_indexer.resolve.syntax.model import UNKNOWN, Definition, Local, Meaning, Role, merge
+from nib_indexer.resolve.syntax.part import Part
+from nib_indexer.resolve.syntax.values import Local, Value
 
-if TYPE_CHECKING:
-    from nib_indexer.resolve.syntax.resolver import Resolver
+Numbered = list[tuple[int, Binding]]
 
 _NEVER_BARE = (BindingKind.ATTRIBUTE, BindingKind.DETACHED, BindingKind.EXPORT)
-_VALUES = (BindingKind.LOCAL, BindingKind.ELEMENT, BindingKind.ENTERED, BindingKind.PARAMETER)
+_NEVER_MEMBERS = (BindingKind.DETACHED, BindingKind.TYPE_PARAMETER)
 _SEQUENTIAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+_REEXPORTS = -1
 
 
-class Scopes:
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self.memo = resolver.memo
-
+class Scopes(Part):
     def look_up(self, file: SourceFile, name: str, offset: int, role: Role) -> Meaning:
-        """Return what `name` would mean if it were written, with no receiver, at `offset`."""
-        linker = self._resolver.linker(file.path)
-        semantics = self._resolver.semantics(file.path)
-        bare_members, is_dynamic = semantics.bare_members, semantics.is_dynamic
-        by_scope, imports = self._bindings(file, name), self._imports(file)
-        is_deferred = False
-        for number, scope in self.around(file, offset):
+        modules, rules = self.modules(file), self.rules(file)
+        by_scope, imports = self._bindings_by_scope(file, name), self._imports_by_name(file)
+        is_deferred, inherited = False, UNKNOWN
+        for number, scope in file.facts.scopes_around(offset):
             bindings = by_scope.get(number, [])
             if any(binding.kind == BindingKind.OUTER for _, binding in bindings):
                 continue
-            if scope.kind in (ScopeKind.TYPE, ScopeKind.OBJECT):
-                in_body = scope.kind == ScopeKind.TYPE and offset >= scope.body and not is_deferred
-                if not (bare_members == "in_body" and in_body):
-                    bindings = [b for b in bindings if b[1].kind == BindingKind.TYPE_PARAMETER]
-            visible = self._visible(file, bindings, scope, offset, role, is_deferred)
+            visible = bindings and self._visible(file, bindings, scope, offset, role, is_deferred)
             found = self._join(file, name, visible, imports.get((number, name), []))
-            if len(found.definitions) > 1 and is_dynamic and not is_deferred:
-                found = _latest_first(file, found, offset)
-            elif len(visible) > 1 and file.has_errors and not is_dynamic:
-                found = _latest_first(
-                    file, found, offset
-                ).doubted()  # Scopes may have run together.
-            if bare_members == "always" and not found and offset >= (scope.owner_end or scope.body):
-                found = self._implicit_member(file, scope, name)
-            found = linker.widen(file, scope, name, found)
-            stars = _stars_in_force(imports.get((number, "*"), []), offset)
-            found = found or self._through_stars(file, stars, name)
+            if rules.bare_members == "always" and not found and _has_members_at(scope, offset):
+                found = self.member(self.type_of_scope(file, scope), name, file, role)
+                if found.is_external or not found:
+                    # A base that we cannot see into may have it, unless a scope further out does.
+                    inherited, found = inherited or found, UNKNOWN
+            found = modules.widen(file, scope, name, found)
+            if not found and (stars := imports.get((number, "*"))):
+                found = self._through_stars(file, _stars_in_force(stars, offset), name)
             if found and self._suits(file, found, role):
                 return found
             if not found and (number, name) in imports:
-                return UNKNOWN  # An import that leads nowhere still hides what lies further out.
+                # An import that leads nowhere still hides what lies further out.
+                return modules.imported(file, imports[number, name][0])
             is_deferred |= scope.kind == ScopeKind.FUNCTION and offset >= scope.body
-        return linker.ambient(file, name, offset)
+        ambient = modules.ambient(file, name, offset)
+        return inherited if inherited and (ambient.is_external or not ambient) else ambient
 
     @memoised(UNKNOWN)
     def bound_in(self, file: SourceFile, scope: int, name: str) -> Meaning:
-        """Return what a scope holds under `name`, as seen from outside."""
         bindings = [
             (number, binding)
-            for number, binding in self._bindings(file, name).get(scope, [])
+            for number, binding in self._bindings_by_scope(file, name).get(scope, [])
             if number < file.facts.symbol_count or binding.kind != BindingKind.ATTRIBUTE
-            if binding.kind not in (BindingKind.DETACHED, BindingKind.TYPE_PARAMETER)
+            if binding.kind not in _NEVER_MEMBERS
         ]
         exports = [each for each in bindings if each[1].kind == BindingKind.EXPORT]
-        imports = self._imports(file)
-        found = self._join(file, name, exports, imports.get((-1, name), []))
-        found = found or self._join(file, name, bindings, imports.get((scope, name), []))
-        stars = imports.get((scope, "*"), []) + imports.get((-1, "*"), []) * (scope == 0)
-        return found or self._through_stars(file, stars, name)
+        imports = self._imports_by_name(file)
+        passed_on = (imports.get((_REEXPORTS, each), []) * (scope == 0) for each in (name, "*"))
+        reexports, reexported_stars = passed_on
+        if exports or reexports:
+            return self._join(file, name, exports, reexports)
+        found = self._join(file, name, bindings, imports.get((scope, name), []))
+        stars = imports.get((scope, "*"), []) + reexported_stars
+        return found or self._through_stars(file, stars, name) or found
 
-    def inside(self, symbol: Symbol, name: str) -> Meaning:
-        file = self._resolver.file(symbol.path)
-        return self.bound_in(file, file.facts.scope_at(symbol.name_start), name)
-
-    def around(self, file: SourceFile, offset: int) -> Iterator[tuple[int, Scope]]:
-        """Yield the scopes that hold a byte, innermost first."""
-        number = file.facts.scope_at(offset)
-        while number >= 0:
-            scope = file.facts.scopes[number]
-            yield number, scope
-            number = scope.parent
-
-    def type_of(self, file: SourceFile, scope: Scope) -> Symbol | None:
-        """Return the type whose members a scope defines, if it does."""
+    def type_of_scope(self, file: SourceFile, scope: Scope) -> Value:
         if scope.kind == ScopeKind.TYPE and scope.symbol >= 0:
-            return file.facts.symbol(scope.symbol)
-        return self.written_owner(file, scope)
+            return self.own_instance(file.facts.symbol(scope.symbol))
+        return self.type_of(file, scope.owner) if scope.owner else None
 
-    def written_owner(self, file: SourceFile, scope: Scope) -> Symbol | None:
-        """Return the `Outer` of a definition of `Outer::name` that stands outside of it."""
-        span = scope.owner_start, scope.owner_end
-        return self._resolver.values.type_named(file, *span) if scope.owner_end else None
-
-    def enclosing_type(self, file: SourceFile, offset: int) -> Symbol | None:
-        for _, scope in self.around(file, offset):
-            if scope.owner_end or scope.kind in (ScopeKind.TYPE, ScopeKind.OBJECT):
-                return self.type_of(file, scope)
+    def enclosing_type(self, file: SourceFile, offset: int) -> Value:
+        for _, scope in file.facts.scopes_around(offset):
+            if scope.owner_end or scope.kind == ScopeKind.TYPE:
+                return self.type_of_scope(file, scope)
         return None
-
-    def fit(self, file: SourceFile, meaning: Meaning, role: Role) -> Meaning:
-        """Of a type and a value, or a method and a field, with one name, keep the one meant."""
-        if len(meaning.definitions) < 2 or meaning.is_exhaustive:
-            return meaning
-        semantics = self._resolver.semantics(file.path)
-        if role == Role.TYPE:
-            kept = [d for d in meaning.definitions if _kind(d) in (*TYPE_KINDS, "module")]
-        elif semantics.methods_apart:
-            called = role == Role.CALLEE
-            kept = [d for d in meaning.definitions if (_kind(d) in CALLABLE_KINDS) == called]
-        else:
-            kept = [d for d in meaning.definitions if _kind(d) not in ("interface", "type")]
-        return meaning._replace(definitions=tuple(kept)) if kept else meaning
 
     def _suits(self, file: SourceFile, meaning: Meaning, role: Role) -> bool:
         """A name of the wrong sort does not hide one further out, where sorts are kept apart."""
-        semantics = self._resolver.semantics(file.path)
-        kinds = {_kind(each) for each in meaning.definitions}
-        if role == Role.TYPE and not semantics.hoists:
+        rules, kinds = self.rules(file), set(map(kind_of, meaning.definitions))
+        if role == Role.TYPE and not rules.hoists:
             return not kinds <= {"function", "method", "field", "variable"}
-        if semantics.methods_apart and semantics.bare_members == "always":
-            return kinds != ({"field"} if role == Role.CALLEE else {"method"})
         return True
 
     def _visible(
         self,
         file: SourceFile,
-        bindings: list[tuple[int, Binding]],
+        bindings: Numbered,
         scope: Scope,
         offset: int,
         role: Role,
         is_deferred: bool,
-    ) -> list[tuple[int, Binding]]:
-        if not bindings:
-            return bindings
-        semantics = self._resolver.semantics(file.path)
-        sees_values = offset >= scope.body and role != Role.TYPE
-        if role == Role.CALLEE and semantics.methods_apart and semantics.bare_members == "always":
+    ) -> Numbered:
+        rules = self.rules(file)
+        runs_as_a_body = rules.bare_members == "in_body" and scope.kind == ScopeKind.TYPE
+        if scope.kind in (ScopeKind.TYPE, ScopeKind.OBJECT) and not (
+            runs_as_a_body and offset >= scope.body and not is_deferred
+        ):
+            return [each for each in bindings if each[1].kind == BindingKind.TYPE_PARAMETER]
+        sees_values = role != Role.TYPE and (
+            offset >= scope.body or rules.bare_members != "in_body"
+        )
+        if role == Role.CALLEE and rules.methods_apart and rules.bare_members == "always":
             sees_values = False
         visible = [
             (number, binding)
             for number, binding in bindings
-            if binding.kind not in _NEVER_BARE and (sees_values or binding.kind not in _VALUES)
+            if binding.kind not in _NEVER_BARE and (sees_values or not _is_value(binding))
         ]
-        earlier = [each for each in visible if _is_set_before(each[1], offset)]
-        if scope.kind in _SEQUENTIAL and not semantics.hoists:
-            current = earlier[:1] if semantics.redeclares else earlier[-1:]
-            return current or [each for each in visible if each[1].kind not in _VALUES]
-        if semantics.bare_members == "in_body" and scope.kind == ScopeKind.TYPE:
-            return earlier  # A class body runs from the top: `date = date` reaches outside.
-        return [each for each in visible if is_deferred or not _is_in_value(each[1], offset)]
+        earlier = [
+            each
+            for each in visible
+            if each[1].offset <= offset and not _is_being_set(file, each[1], offset)
+        ]
+        if scope.kind in _SEQUENTIAL and not rules.hoists:
+            current = earlier[:1] if rules.redeclares else earlier[-1:]
+            return current or [each for each in visible if not _is_value(each[1])]
+        if runs_as_a_body:
+            return earlier  # It runs from the top: `date = date` reaches outside.
+        if is_deferred or len(visible) > 1:
+            return visible
+        return [each for each in visible if not _is_being_set(file, each[1], offset)]
 
     def _join(
-        self,
-        file: SourceFile,
-        name: str,
-        bindings: list[tuple[int, Binding]],
-        imports: list[Import],
+        self, file: SourceFile, name: str, bindings: Numbered, imports: list[Import]
     ) -> Meaning:
         if not bindings and not imports:
             return UNKNOWN
-        linker = self._resolver.linker(file.path)
-        found = [(each.offset, linker.imported(file, each)) for each in imports]
-        found += [(b.offset, self._defined_by(file, name, number, b)) for number, b in bindings]
+        modules, facts = self.modules(file), file.facts
+        found = [(each.offset, modules.imported(file, each)) for each in imports]
+        for number, binding in bindings:
+            is_symbol = number < facts.symbol_count
+            own = Meaning((facts.symbol(number) if is_symbol else Local(file.path, number, name),))
+            found.append((binding.offset, modules.bound_by(file, name, binding, own)))
         return merge(meaning for _, meaning in sorted(found, key=lambda each: each[0]))
 
-    def _defined_by(self, file: SourceFile, name: str, number: int, binding: Binding) -> Meaning:
-        is_symbol = number < file.facts.symbol_count
-        own = file.facts.symbol(number) if is_symbol else Local(file.path, number, name)
-        return self._resolver.linker(file.path).bound_by(file, name, binding, Meaning((own,)))
-
-    def _implicit_member(self, file: SourceFile, scope: Scope, name: str) -> Meaning:
-        owner = self.type_of(file, scope)
-        found = self._resolver.members.of(owner, name, file) if owner else UNKNOWN
-        return UNKNOWN if found.is_external else found
-
     def _through_stars(self, file: SourceFile, stars: list[Import], name: str) -> Meaning:
-        linker = self._resolver.linker(file.path)
-        for star in reversed(stars):  # A later one overwrites an earlier.
-            if found := linker.starred(file, star, name):
-                return found
-        return UNKNOWN
+        # A later one overwrites an earlier.
+        found = (self.modules(file).starred(file, star, name) for star in reversed(stars))
+        return next(filter(None, found), UNKNOWN)
 
     @memoised({})
-    def _bindings(self, file: SourceFile, name: str) -> dict[int, list[tuple[int, Binding]]]:
+    def _bindings_by_scope(self, file: SourceFile, name: str) -> dict[int, Numbered]:
         by_scope = defaultdict(list)
         for number in file.facts.bindings_of(name):
             binding = file.facts.bindings[number]
-            by_scope[binding.scope].append((number, binding))
+            if binding.kind != BindingKind.ASSIGNED:
+                by_scope[binding.scope].append((number, binding))
         return by_scope
 
     @memoised({})
-    def _imports(self, file: SourceFile) -> dict[tuple[int, str], list[Import]]:
-        """Group a file's imports by scope and local name. Re-exports are in scope -1."""
-        linker = self._resolver.linker(file.path)
+    def _imports_by_name(self, file: SourceFile) -> dict[tuple[int, str], list[Import]]:
+        local_name = self.modules(file).local_name
         grouped = defaultdict(list)
         for each in file.imports:
-            grouped[-1 if each.is_reexport else each.scope, linker.local_name(file, each)].append(
-                each
-            )
+            scope = _REEXPORTS if each.is_reexport else each.scope
+            grouped[scope, local_name(file, each)].append(each)
         return grouped
+
+
+def _has_members_at(scope: Scope, offset: int) -> bool:
+    has_members = scope.owner_end or scope.kind == ScopeKind.TYPE
+    return bool(has_members) and offset >= (scope.owner_end or scope.body)
 
 
 def _stars_in_force(stars: list[Import], offset: int) -> list[Import]:
@@ -222,29 +171,16 @@ def _stars_in_force(stars: list[Import], offset: int) -> list[Import]:
     return stars[: next(inside, None)]
 
 
-def _is_in_value(binding: Binding, offset: int) -> bool:
-    return binding.value_start <= offset < binding.value_end
+def _is_value(binding: Binding) -> bool:
+    return binding.kind == BindingKind.LOCAL or binding.is_parameter
 
 
-def _is_set_before(binding: Binding, offset: int) -> bool:
-    return binding.offset <= offset and not _is_in_value(binding, offset)
-
-
-def _latest_first(file: SourceFile, meaning: Meaning, offset: int) -> Meaning:
-    """In straight-line code, the assignment nearest above a use is the one that it sees."""
-
-    def place(definition: Definition) -> int:
-        if isinstance(definition, Local):
-            return file.facts.bindings[definition.number].offset
-        is_here = isinstance(definition, Symbol) and definition.path == file.path
-        return definition.name_start if is_here and isinstance(definition, Symbol) else -1
-
-    above = [each for each in meaning.definitions if place(each) <= offset]
-    latest = max(above, key=place, default=meaning.definitions[0])
-    if isinstance(latest, Symbol) and latest.is_declaration:
-        return meaning
-    return meaning._replace(definitions=(latest, *(d for d in meaning.definitions if d != latest)))
-
-
-def _kind(definition: Definition) -> str:
-    return definition.kind if isinstance(definition, Symbol) else ""
+def _is_being_set(file: SourceFile, binding: Binding, offset: int) -> bool:
+    """Whether a byte lies in the value that a variable is about to get."""
+    if binding.value_end or binding.kind != BindingKind.LOCAL:
+        return binding.value_start <= offset < binding.value_end
+    flow = file.facts.expression_around(binding.offset, "assign", "iterate")
+    if flow is None or len(flow.operands) < 2:
+        return False
+    (target_start, target_end), (start, end) = flow.operands[0], flow.operands[-1]
+    return target_start <= binding.offset < target_end and start <= offset < end

@@ -1,0 +1,46 @@
+"""Small sums on repository paths."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from posixpath import dirname, join, normpath
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_TEST_PATH = re.compile(
+    r"""(^|/)(tests|testing|testdata|__tests__|specs?|[^/]+\.Tests?)/
+      | ^test/ | /src/test/ | ^src/test/ | ^(packages|crates|apps|libs)/[^/]+/test/
+      | (^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$
+      | ([_.-](tests?|test-d|spec|unittest)|[a-z0-9](Tests?|Spec))\.\w+$""",
+    re.VERBOSE,
+)
+
+
+def is_test_path(path: str) -> bool:
+    """Go by convention. A nested `test/` alone is not enough: `django/test/` is product code."""
+    return _TEST_PATH.search(path) is not None
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """Yield a folder and those that hold it, up to the root."""
+    yield folder
+    while folder != (above := dirname(folder)):
+        yield (folder := above)
+
+
+def joined(*parts: str) -> str:
+    path = normpath(join(*parts))
+    return "" if path == "." else path
+
+
+def shared_folders(one: str, other: str) -> int:
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def nearest(choices: Sequence[T], origin: str, path_of: Callable[[T], str]) -> T:
+    """Return the first of the choices that share the most folders with `origin`."""
+    return max(choices, key=lambda each: shared_folders(path_of(each), f"{origin}/"))

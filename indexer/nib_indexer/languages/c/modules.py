@@ -1,0 +1,181 @@
+"""C and C++: includes decide what is visible, and namespaces span files."""
+
+from __future__ import annotations
+
+from posixpath import basename, dirname
+
+from nib_indexer.base.paths import joined, nearest
+from nib_indexer.model.facts import TYPE_KINDS, Import, Symbol
+from nib_indexer.model.skeleton import Scope, ScopeKind
+from nib_indexer.model.source import SourceFile
+from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.meaning import (
+    UNKNOWN,
+    Meaning,
+    Role,
+    external,
+    meaning_of,
+)
+from nib_indexer.resolve.syntax.memo import memoised
+from nib_indexer.resolve.syntax.modules import ModuleSystem
+from nib_indexer.resolve.syntax.values import Module
+
+_SOURCES = (".c", ".cc", ".cpp", ".cxx")
+
+
+class CModules(ModuleSystem):
+    """A module is a namespace, by its dotted name, or an included file."""
+
+    def module(self, file: SourceFile, each: Import) -> Meaning:
+        if _is_include(each):
+            path = self._included(file.path, each.module)
+            return (
+                Meaning((Module(self.name, path, path),))
+                if path
+                else external(each.module.strip("<>"))
+            )
+        first, *rest = each.module.removeprefix("::").split("::")
+        found = self.engine.look_up(file, first, each.module_start, Role.TYPE)
+        for name in rest:
+            found = self.engine.member(self.engine.value_of_meaning(found), name, file, Role.TYPE)
+        return found
+
+    def module_of(self, symbol: Symbol) -> Module:
+        return Module(self.name, symbol.qualified)
+
+    def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
+        return self._declared(f"{module.name}.", name, asker.path)
+
+    def widen(self, file: SourceFile, scope: Scope, name: str, found: Meaning) -> Meaning:
+        is_shared = scope.kind == ScopeKind.MODULE
+        if not (is_shared or (not found and (scope.owner_end or scope.kind == ScopeKind.TYPE))):
+            return found
+        prefix = f"{file.facts.symbol(scope.symbol).qualified}." if scope.symbol >= 0 else ""
+        # `namespace a::b` and `void a::f()` stand inside every part of their name.
+        while not (shared := self._declared(prefix, name, file.path)) and prefix.count(".") > 1:
+            prefix = prefix[: prefix.rindex(".", 0, -1) + 1]
+        return shared or found
+
+    def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
+        return UNKNOWN if self._symbols(name) else external(name)
+
+    @memoised(())
+    def declarations(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        if symbol.kind not in ("function", "method", "variable", "field", "class", "struct"):
+            return (symbol,)
+        if symbol.kind in TYPE_KINDS and not symbol.is_declaration:
+            return (symbol,)
+        if owner := self.engine.owner(symbol):
+            group = self.engine.own_member(owner, symbol.name)
+        else:
+            prefix = symbol.qualified.removesuffix(symbol.name)
+            group = self._declared(prefix, symbol.name, symbol.path)
+        twins = [
+            each
+            for each in group.symbols
+            if each.is_declaration != symbol.is_declaration
+            if symbol.kind not in ("function", "method") or self._are_alike(each, symbol)
+        ]
+        return tuple(meaning_of([symbol, *twins]).symbols) if len(twins) == 1 else (symbol,)
+
+    def package_of(self, symbol: Symbol) -> str:
+        """A function belongs to the header that declares it, and a member to its type."""
+        if symbol.kind in ("method", "field") and (owner := self.engine.owner(symbol)):
+            return owner.path
+        if symbol.kind == "function" and symbol.is_declaration:
+            return symbol.path
+        parts = self.declarations(symbol)
+        return parts[-1 if symbol.kind == "function" else 0].path
+
+    def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
+        is_hidden = "static" in symbol.modifiers and symbol.kind in ("function", "variable")
+        return not (is_hidden and symbol.path.endswith(_SOURCES)) or symbol.path in self._includes(
+            file.path
+        )
+
+    def files_reached(self, file: SourceFile, each: Import) -> tuple[str, ...]:
+        path = self._included(file.path, each.module) if _is_include(each) else None
+        return (path,) if path else ()
+
+    def import_words(self, file: SourceFile) -> set[str]:
+        return set(basename(file.path).split(".")[-2:-1]) or {basename(file.path)}
+
+    @memoised(UNKNOWN)
+    def _declared(self, prefix: str, name: str, asker: str) -> Meaning:
+        """Return what a namespace or a type holds under a name, as one file sees it."""
+        named = self._symbols(name).get(prefix, [])
+        if not named:
+            return UNKNOWN
+        included = self._includes(asker)
+        visible = [each for each in named if each.path in included]
+        if all(each.kind == "module" for each in named):
+            return Meaning(((visible or named)[0],))
+        if not visible:
+            linkable = meaning_of(each for each in named if self._is_linkable(each))
+            return linkable.doubted(Doubt.UNBOUND_NAME, name)
+        is_whole = any(
+            each.kind in TYPE_KINDS - {"type"} and not each.is_declaration for each in visible
+        )
+        if any(each.is_declaration or each.kind == "type" for each in visible) and not is_whole:
+            visible += [each for each in named if each not in visible and self._is_linkable(each)]
+        return meaning_of(sorted(visible, key=lambda each: each.path != asker))
+
+    @memoised({})
+    def _symbols(self, name: str) -> dict[str, list[Symbol]]:
+        """Group the symbols of one name by the prefixes under which they can be found."""
+        by_prefix: dict[str, list[Symbol]] = {}
+        for symbol in self.index.definitions(name):
+            if not self.governs(symbol.path):
+                continue
+            prefixes = {"" if symbol.kind == "macro" else symbol.qualified.removesuffix(name)}
+            parent = self.index.facts(symbol.path).parent_of(symbol)
+            if parent and parent.kind == "enum":
+                prefixes.add(parent.qualified.removesuffix(parent.name))
+            is_constructor = symbol.qualified.endswith(f"{name}.{name}") and symbol.kind == "method"
+            for prefix in () if is_constructor else prefixes:
+                by_prefix.setdefault(prefix, []).append(symbol)
+        return by_prefix
+
+    def _are_alike(self, one: Symbol, other: Symbol) -> bool:
+        shapes = [self.engine.shape(each, None) for each in (one, other)]
+        return len(shapes[0]) == len(shapes[1]) and all(
+            a == b or "?" in a + b for a, b in zip(*shapes, strict=True)
+        )
+
+    def _is_linkable(self, symbol: Symbol) -> bool:
+        """Whether a declaration in another file can stand for this definition."""
+        if symbol.is_declaration or symbol.kind in ("macro", "type", "module", "field"):
+            return False
+        return "static" not in symbol.modifiers
+
+    def _includes(self, path: str) -> frozenset[str]:
+        def closure() -> frozenset[str]:
+            seen, pending = {path}, [path]
+            while pending:
+                fresh = self._direct_includes(pending.pop()) - seen
+                seen |= fresh
+                pending += fresh
+            return frozenset(seen)
+
+        return self.index.cached(("includes", path), closure)
+
+    def _direct_includes(self, path: str) -> set[str]:
+        def listed() -> set[str]:
+            includes = filter(_is_include, self.index.facts(path).imports)
+            return {found for each in includes if (found := self._included(path, each.module))}
+
+        return self.index.cached(("direct includes", path), listed)
+
+    def _included(self, path: str, written: str) -> str | None:
+        """The include path is not known, so take the nearest file whose path ends as written."""
+        tail = written.strip("<>")
+        if tail == written and (beside := joined(dirname(path), tail)) in self.index:
+            return beside
+        matches = [
+            p for p in self.index.files_named(basename(tail)) if f"/{p}".endswith(f"/{tail}")
+        ]
+        return nearest(matches, dirname(path), str) if matches else None
+
+
+def _is_include(each: Import) -> bool:
+    return not (each.name or each.alias)

@@ -1,0 +1,30 @@
+"""JavaScript and TypeScript."""
+
+from nib_indexer.model.language import Language, queries_beside
+
+_STATEMENTS = (
+    "export_statement",
+    "lexical_declaration",
+    "variable_declaration",
+    "ambient_declaration",
+    "expression_statement",
+)
+
+
+def _row(name: str, suffixes: str, queries: str, types: str) -> Language:
+    return Language(
+        name,
+        tuple(suffixes.split()),
+        queries_beside(__file__, *queries.split()),
+        family="javascript",
+        wrappers=_STATEMENTS,
+        modules=f"{__name__}.modules:JavaScriptModules",
+        types=f"{__name__}.types:{types}",
+    )
+
+
+LANGUAGES = (
+    _row("typescript", ".ts .mts .cts", "typescript ecmascript", "TypeScriptTypes"),
+    _row("tsx", ".tsx", "typescript jsx ecmascript", "TypeScriptTypes"),
+    _row("javascript", ".js .jsx .mjs .cjs", "javascript jsx ecmascript", "JavaScriptTypes"),
+)

@@ -1,0 +1,204 @@
+"""How Rust's types behave: traits, dereferencing, variants and tuple fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from nib_indexer.model.facts import Symbol
+from nib_indexer.model.skeleton import Expression, Span
+from nib_indexer.model.source import SourceFile, Use
+from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.library import Protocol
+from nib_indexer.resolve.syntax.meaning import ForeignMember, Meaning, Role, meaning_of
+from nib_indexer.resolve.syntax.memo import memoised
+from nib_indexer.resolve.syntax.rules import TypeRules
+from nib_indexer.resolve.syntax.values import (
+    NEVER,
+    SELF,
+    TUPLE,
+    Class,
+    External,
+    Foreign,
+    Instance,
+    Signature,
+    TypeVariable,
+    Value,
+    argument,
+    intersection,
+    substitute,
+)
+
+_DIVERGING_MACROS = ("panic", "unreachable", "todo", "unimplemented")
+_SAME_TYPE_METHODS = ("clone", "to_owned", "default")
+
+
+class RustTypes(TypeRules):
+    methods_apart = True
+    self_names = ("self",)
+    self_types = ("Self",)
+    super_names = ()
+    inferred_types = ("_",)
+    iterable_type = "IntoIterator"
+    library_path = Path(__file__).with_name("library.txt")
+
+    def literal(self, token: str) -> Value:
+        if token.startswith(('"', 'r"', "r#")):
+            return Foreign("str")
+        return Foreign("usize") if token[:1].isdigit() or token in ("true", "false") else None
+
+    def keyword(self, file: SourceFile, word: str, offset: int) -> Value:
+        own = self.self_type(file, offset)
+        return own and Class(own) if word == SELF else own
+
+    def self_type(self, file: SourceFile, offset: int) -> Value:
+        own = self.engine.enclosing_type(file, offset)
+        is_trait = isinstance(own, Instance) and own.type.kind == "trait"
+        return super().self_type(file, offset) if is_trait else own
+
+    def role_of(self, file: SourceFile, name: Span, role: Role) -> Role:
+        """A path names a function, called or not, and never a field."""
+        is_path = file.data.endswith(b"::", 0, name[0])
+        return Role.IMPORT if is_path and role == Role.ANY else role
+
+    def types(self, file: SourceFile, spans: Iterable[Span]) -> tuple[Value, ...]:
+        return super().types(file, (e for e in spans if not file.data.startswith(b"'", e[0])))
+
+    def value_call(self, file: SourceFile, node: Expression) -> Value:
+        callee, *given = node.operands
+        if not file.data.startswith(b"!", callee[1]):
+            return super().value_call(file, node)
+        macro = file.span(*callee)
+        if macro == "vec":
+            return Foreign("Vec", (argument(self.engine.value_of(file, given[0]), 0),))
+        return (
+            NEVER
+            if macro in _DIVERGING_MACROS
+            else Foreign("String")
+            if macro == "format"
+            else None
+        )
+
+    def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
+        """A variant is called to make its enum, and `new` makes its own type."""
+        if isinstance(callee, External):
+            *_, owner, name = "", *callee.name.split(".")
+            is_maker = name in ("new", "default", "from", "with_capacity") and owner[:1].isupper()
+            return self.foreign_type(owner, (None,)) if is_maker else None
+        return callee if isinstance(callee, Instance) and callee.type.kind == "enum" else None
+
+    def value_record(self, file: SourceFile, node: Expression) -> Value:
+        variant = self._variant(file, node.operands[0])
+        return self.engine.value_of_definition(variant) if variant else self.value_cast(file, node)
+
+    def label(self, file: SourceFile, label: Span) -> Meaning:
+        record = file.facts.expression_around(label[0], "record")
+        variant = record and self._variant(file, record.operands[0])
+        if variant is None or not (body := self._body_of(variant)):
+            return super().label(file, label)
+        fields = self.engine.written_out(self.engine.file(variant.path), body)
+        return self.engine.member(fields, file.span(*label), file, Role.ANY)
+
+    def value_try(self, file: SourceFile, node: Expression) -> Value:
+        return argument(self.value_same(file, node), 0)
+
+    def value_position(self, file: SourceFile, node: Expression) -> Value:
+        whole = self.engine.value_of(file, node.operands[0])
+        return self._field_at(whole, None, int(file.span(*node.operands[1])[:3]))
+
+    def incoming_variant(self, file: SourceFile, node: Expression, position: int) -> Value:
+        whole, path = self.engine.incoming(file, node.span), node.operands[0]
+        if (name := file.last_name(path)) in ("Some", "Ok", "Err") and isinstance(whole, Foreign):
+            return argument(whole, name == "Err")
+        return self._field_at(whole, self._variant(file, path), position - 1) if position else None
+
+    def bound_of(self, variable: TypeVariable, written: Value) -> Value:
+        assert variable.definition is not None
+        file = self.engine.file(variable.definition.path)
+        scope = file.facts.scopes[file.facts.bindings[variable.definition.number].scope]
+        bounds: list[Value] = [written] if written else []
+        for use in file.uses_in(scope.start, scope.body if scope.body > scope.start else scope.end):
+            for node, _ in file.facts.expressions_of(use.span) if use.name == variable.name else ():
+                bounds += self.types(file, node.operands[1:]) if node.operator == "where" else ()
+        return intersection(bounds)
+
+    def base(self, file: SourceFile, span: Span) -> Value:
+        """The associated type of an `impl Iterator` or `impl Deref` is as its argument."""
+        base = super().base(file, span)
+        if isinstance(base, Foreign) and not base.arguments:
+            for name in ("Item", "Target"):
+                if found := self.engine.bound_in(file, file.facts.scope_at(span[0]), name):
+                    return Foreign(base.name, (self.engine.as_type(found, file),), base.origin)
+        return base
+
+    def dispatches(self, base: Symbol, override: Symbol) -> bool:
+        return base.kind == "trait"
+
+    def complete(
+        self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
+    ) -> Meaning:
+        first = found.definitions[0] if found else None
+        if found.symbols or (isinstance(first, ForeignMember) and first.value):
+            return found
+        if name in _SAME_TYPE_METHODS and not isinstance(receiver, External):
+            own = receiver.instance if isinstance(receiver, Class) else receiver
+            return Meaning((ForeignMember(name, Signature((), own)),), receiver=receiver)
+        target = self.engine.operate(receiver, Protocol.TARGET, asker)
+        if target and target != receiver:
+            return self.engine.member(target, name, asker, role)
+        is_pointer = isinstance(receiver, Foreign) and self.library.has_member(
+            receiver.name, Protocol.TARGET
+        )
+        if is_pointer:
+            return Meaning()
+        # A trait of ours can give methods to any type.
+        extensions = self._trait_methods(name) if role != Role.ANY else ()
+        if extensions and found:
+            return meaning_of([*extensions, *found.definitions]).undecided(
+                Doubt.SEVERAL_DEFINITIONS, name
+            )
+        return found
+
+    def refine(self, file: SourceFile, name: Span, found: Meaning) -> Meaning:
+        """Several `impl`s may each give a type a method `from`; which one runs is up to types."""
+        is_clear = sum(each.kind == "method" for each in found.symbols) < 2
+        return found if is_clear else found.undecided(Doubt.OVERLOADED, file.span(*name))
+
+    def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
+        is_field_access = (
+            use.receiver and use.kind != "call" and file.data.endswith(b".", 0, use.offset)
+        )
+        return super().can_reach(file, use, symbol) and not (
+            is_field_access and symbol.kind != "field"
+        )
+
+    @memoised(())
+    def _trait_methods(self, name: str) -> tuple[Symbol, ...]:
+        methods = [
+            e for e in self.index.definitions(name) if e.kind == "method" and e.path.endswith(".rs")
+        ]
+        owners = {each: self.engine.owner(each) for each in methods}
+        of_traits = [each for each, owner in owners.items() if owner and owner.kind == "trait"]
+        return (*of_traits, *(each for each in methods if not owners[each])) if of_traits else ()
+
+    def _variant(self, file: SourceFile, path: Span) -> Symbol | None:
+        name = file.name_at(path)
+        symbols = self.engine.candidates(file, name).symbols if name else []
+        return next((each for each in symbols if each.kind == "constant"), None)
+
+    def _body_of(self, symbol: Symbol) -> Span | None:
+        return self.index.facts(symbol.path).bindings[symbol.number].value
+
+    def _field_at(self, whole: Value, variant: Symbol | None, position: int) -> Value:
+        holder = variant or (whole.type if isinstance(whole, Instance) else None)
+        if holder is None:
+            return (
+                argument(whole, position)
+                if isinstance(whole, Foreign) and whole.name == TUPLE
+                else None
+            )
+        body = self._body_of(holder)
+        fields = body and self.engine.type_of(self.engine.file(holder.path), body)
+        variables = self.engine.type_parameters(whole.type) if isinstance(whole, Instance) else ()
+        mapping = {each: argument(whole, place) for place, each in enumerate(variables)}
+        return substitute(argument(fields, position), mapping)

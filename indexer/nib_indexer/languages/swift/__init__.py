@@ -1,0 +1,5 @@
+"""Swift."""
+
+from nib_indexer.model.language import Language, queries_beside
+
+LANGUAGES = (Language("swift", (".swift",), queries_beside(__file__, "swift"), has_macros=True),)

@@ -1,0 +1,194 @@
+"""Calls: which overload they run, what they give, and what they expect of each argument."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nib_indexer.model.skeleton import TYPE_ARGUMENTS, BindingKind, Expression, Span
+from nib_indexer.model.source import SourceFile
+from nib_indexer.resolve.syntax.arguments import Pairs, paired, value_span
+from nib_indexer.resolve.syntax.memo import memoised
+from nib_indexer.resolve.syntax.part import Part
+from nib_indexer.resolve.syntax.queries import Inferred
+from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
+from nib_indexer.resolve.syntax.values import (
+    Callable,
+    Class,
+    Foreign,
+    Function,
+    Instance,
+    Signature,
+    Value,
+    options_of,
+    substitute,
+    union,
+    variables_in,
+)
+
+_SPREAD_COST = 50
+
+Costs = list[tuple[Value, int | None]]
+"""For each argument, the type that it is passed as and what that costs, if this is known."""
+
+
+class Calls(Part):
+    @memoised(())
+    def applicable(self, file: SourceFile, call: Expression) -> tuple[Callable, ...]:
+        options = options_of(self.value_of(file, call.operands[0]))
+        return tuple(each for callee in options for each in self._chosen(file, call, callee))
+
+    def result_of_call(self, file: SourceFile, call: Expression) -> Value:
+        callees = options_of(self.value_of(file, call.operands[0]))
+        return union(self._result_of_calling(file, call, each) for each in callees)
+
+    def expected_argument(self, file: SourceFile, call: Expression, given: Span) -> Value:
+        expected = []
+        for function in self.applicable(file, call):
+            pairs = self._pairs(file, call, function) or []
+            for position, (span, parameter) in enumerate(pairs):
+                if span == given:
+                    # A later lambda may need the types that this one is about to be given.
+                    later = [
+                        e for e in pairs[position + 1 :] if not self._needs_context(file, e[0])
+                    ]
+                    inferred = self._inferred(file, call, function, pairs[:position] + later)
+                    expected.append(_settled(parameter.type, inferred))
+        return union(expected) if expected else None
+
+    def _result_of_calling(self, file: SourceFile, call: Expression, callee: Value) -> Value:
+        if isinstance(callee, Class):
+            return self._constructed(file, call, callee)
+        if chosen := self._chosen(file, call, callee):
+            return union(self._result_with(file, call, each, self.result(each)) for each in chosen)
+        return self.rules(file).external_call(file, callee, call) if callee else None
+
+    def _constructed(self, file: SourceFile, call: Expression, callee: Class) -> Value:
+        made = callee.instance
+        if not isinstance(made, Instance | Foreign):
+            return made
+        if written := self._type_arguments(file, call):
+            return self.applied(file, call.operands[0], written)
+        if any(made.arguments) or (
+            isinstance(made, Instance) and not self.type_parameters(made.type)
+        ):
+            return made
+        for function in self._chosen(file, call, callee)[:1]:
+            own = (
+                self.own_instance(made.type)
+                if isinstance(made, Instance)
+                else self.result(function)
+            )
+            return self._result_with(file, call, replace(function, substitution=()), own)
+        return made
+
+    def _result_with(
+        self, file: SourceFile, call: Expression, function: Callable, result: Value
+    ) -> Value:
+        inferred = dict(function.substitution)
+        if any(each not in inferred for each in variables_in(result)):
+            inferred = self._inferred(file, call, function, self._pairs(file, call, function) or [])
+        return _settled(result, inferred)
+
+    def _inferred(
+        self, file: SourceFile, call: Expression, function: Callable, pairs: Pairs
+    ) -> Inferred:
+        inferred = dict(function.substitution)
+        if written := self._type_arguments(file, call):
+            if symbol := self.symbol_of(function):
+                variables = list(self.type_parameters(symbol))
+            else:
+                free = dict.fromkeys(variables_in(self.result(function)))
+                variables = [each for each in free if each and each not in inferred]
+            inferred.update(zip(variables, written, strict=False))
+        if isinstance(function, Function) and function.receiver:
+            unbound = self.parameters(Function(function.path, function.scope))
+            if unbound and unbound[0].kind == BindingKind.RECEIVER:
+                self.unify(unbound[0].type, function.receiver, inferred, file)
+        for span, parameter in sorted(pairs, key=lambda pair: self._needs_context(file, pair[0])):
+            if any(each not in inferred for each in variables_in(parameter.type)):
+                self.unify(
+                    parameter.type, self.value_of(file, value_span(file, span)), inferred, file
+                )
+        return inferred
+
+    def _type_arguments(self, file: SourceFile, call: Expression) -> tuple[Value, ...]:
+        written = file.facts.expression_at(call.span, TYPE_ARGUMENTS)
+        callee = file.facts.expression_at(call.operands[0], "apply")
+        spans = written.operands if written else callee.operands[1:] if callee else ()
+        return tuple(self.type_of(file, each) for each in spans)
+
+    def _needs_context(self, file: SourceFile, given: Span) -> bool:
+        return isinstance(self.written_out(file, value_span(file, given)), Function)
+
+    def _pairs(self, file: SourceFile, call: Expression, function: Callable) -> Pairs | None:
+        return paired(file, call, self.parameters(function), is_strict=False)
+
+    @memoised(())
+    def _chosen(self, file: SourceFile, call: Expression, callee: Value) -> tuple[Callable, ...]:
+        candidates = self.callables(callee, file)
+        if len(candidates) < 2:
+            return candidates
+        rules = self.rules(file)
+        if rules.overloads != "best":  # Signatures speak for the function that implements them.
+            symbols = map(self.symbol_of, candidates)
+            declared = [
+                c for c, s in zip(candidates, symbols, strict=True) if s and s.is_declaration
+            ]
+            candidates = tuple(declared) or candidates
+        by_count = {
+            each: pairs
+            for each in candidates
+            if (pairs := paired(file, call, self.parameters(each), is_strict=True)) is not None
+        }
+        if len(by_count) < 2:
+            return tuple(by_count) or candidates
+        costs = {each: self._costs(file, each, pairs) for each, pairs in by_count.items()}
+        viable = [e for e in costs if all((cost or 0) < IMPOSSIBLE for _, cost in costs[e])]
+        if rules.overloads != "best" or all(isinstance(each, Signature) for each in viable):
+            is_sure = [all(cost is not None for _, cost in costs[each]) for each in viable]
+            return tuple(viable[: is_sure.index(True) + 1] if any(is_sure) else viable) or tuple(
+                costs
+            )
+        # One of ours that fits as well as an inherited one of a library overrides it.
+        best = [
+            each
+            for each in viable
+            if not any(
+                _is_no_worse(costs[other], costs[each])
+                and (not _is_no_worse(costs[each], costs[other]) or _overrides(other, each))
+                for other in viable
+            )
+        ]
+        return tuple(best or viable or costs)
+
+    def _costs(self, file: SourceFile, function: Callable, pairs: Pairs) -> Costs:
+        costs: Costs = []
+        for span, parameter in pairs:
+            wanted = substitute(parameter.type, dict(function.substitution))
+            cost = self.conversion(self.value_of(file, value_span(file, span)), wanted, file)
+            costs.append((wanted, cost))
+        is_variadic = any(each.kind == BindingKind.REST for each in self.parameters(function))
+        return [*costs, (None, _SPREAD_COST * is_variadic)]
+
+
+def _settled(written: Value, inferred: Inferred) -> Value:
+    """A variable of a library that nothing has settled is simply not known."""
+    if isinstance(written, Signature):
+        free = [v for each in written.parameters for v in variables_in(each.type)]
+    else:
+        free = list(variables_in(written))
+    unknown: Inferred = {each: None for each in free if each and each.definition is None}
+    return substitute(written, unknown | inferred)
+
+
+def _is_no_worse(ours: Costs, theirs: Costs) -> bool:
+    return all(
+        (type_ is not None and type_ == other_type and cost is None)
+        or cost == 0
+        or (cost is not None and other_cost is not None and cost <= other_cost)
+        for (type_, cost), (other_type, other_cost) in zip(ours, theirs, strict=False)
+    )
+
+
+def _overrides(one: Callable, other: Callable) -> bool:
+    return isinstance(one, Function) and isinstance(other, Signature)
