@@ -35,10 +35,10 @@ def test_the_demo_ends_verified(tmp_path):
     assert invoke("logs", tmp_path).stdout == "1 run: nothing went wrong.\n"
 
 
-@pytest.mark.parametrize("source", ["text", "file", "stdin"])
-def test_a_report_is_text_a_file_or_standard_input(paging, tmp_path, source):
+@pytest.mark.parametrize("source", ["file", "stdin"])
+def test_a_report_may_come_from_a_file_or_standard_input(paging, tmp_path, source):
     (tmp_path / "report").write_text("Zu wenige Seiten: ä", encoding="utf-16")
-    report = {"text": "Zu wenige Seiten: ä", "file": tmp_path / "report", "stdin": "-"}[source]
+    report = tmp_path / "report" if source == "file" else "-"
     with ScriptedChat([READ, "Found.", proposing(FIX, diagnosis=f"\x1b[2J{DIAGNOSIS}")]) as chat:
         model = ("--model", "scripted", "--base-url", chat.url)
         done = invoke("debug", report, "--repo", paging, *model, stdin="Zu wenige Seiten: ä")

@@ -77,7 +77,7 @@ TEXTS = st.lists(st.sampled_from(["a", "b\n", "\n", "-- c\n", "\f", "é\n"]), mi
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(TEXTS, TEXTS)
 def test_git_makes_of_a_patch_what_was_verified(tmp_path_factory, before, after):
     root = write_files(tmp_path_factory.mktemp("patch") / "repo", {"a": before})

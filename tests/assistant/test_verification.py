@@ -3,10 +3,12 @@
 import pytest
 
 from assistant.scripts import COUNT, FIX, FOOTER_TESTS, added, call, edit, proposing
-from nib_assistant.debug.patch import FileChange
+from nib_assistant.debug.patch import FileChange, Patch
+from nib_assistant.debug.selection import affected_files
 from nib_assistant.debug.suite import Testing
 from nib_assistant.debug.tampering import tampering
 from nib_assistant.execution.executors import Local
+from nib_assistant.execution.scratch import Scratch
 from nib_assistant.runners.python import Unittest
 from nib_assistant.runners.shell import ShellCommand
 
@@ -83,6 +85,25 @@ def test_the_test_that_the_report_names_must_be_among_those_fixed(verdict):
         False,
         "the report names test_b, which still fails",
     )
+
+
+def test_a_test_that_only_imports_the_change_is_run_too(make_repo, tmp_path):
+    root = make_repo("""
+        #- box.py
+        class Box:
+            def __len__(self): return 1
+        #- shelf.py
+        import box
+        def size(name): return len(getattr(box, name)())
+        #- test_shelf.py
+        import shelf
+        def test_size(): assert shelf.size("Bo" + "x") == 1
+        #- test_other.py
+        def test_other(): pass
+    """)
+    before = (root / "box.py").read_bytes()
+    patch = Patch([FileChange("box.py", before, before.replace(b"1", b"2"))])
+    assert affected_files(patch, Scratch(root, tmp_path)) == ["box.py", "test_shelf.py"]
 
 
 RUST = """\
