@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from nib_assistant.validation import describe_invalid
 from nib_indexer.base.errors import NibError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -35,15 +36,6 @@ class Record(NamedTuple):
             return model.model_validate(self.fields)
         except ValidationError as error:
             raise self.error(f"{describe_invalid(error)}. Mend or remove that row.") from None
-
-
-def describe_invalid(error: ValidationError) -> str:
-    """Put pydantic's findings on one line."""
-    findings = (
-        (".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, "))
-        for each in error.errors()[:5]
-    )
-    return "; ".join(f"`{field}`: {problem}" if field else problem for field, problem in findings)
 
 
 def read_records(path: Path) -> list[Record]:

@@ -79,3 +79,4 @@ SINGLE = _role(
     f"If you have `run_tests`: {_TEST}",
     f"End with a reply that has no tool call. {_ANSWER}",
 )
+ROLES = (SEARCH, TEST, SYNTHESIS, SINGLE)

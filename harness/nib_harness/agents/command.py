@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from nib_assistant.execution.process import require_unix
 from nib_harness.agents import prompts
 from nib_harness.agents.agent import Agent, split_command
 from nib_harness.agents.export import export_patches
-from nib_harness.agents.fixes import Judge, judge_for, suite_for
+from nib_harness.agents.fixes import suite_for, with_judges
 from nib_harness.agents.instructions import instruction_digests
 from nib_harness.agents.metrics import metrics_of, unanswered
 from nib_harness.agents.schedule import Budget, Cap, interleaved
@@ -21,14 +20,13 @@ from nib_harness.agents.servers import ServerChoice
 from nib_harness.agents.trial import ARMS, MCP, NATIVE, Trials
 from nib_harness.cases.batch import Batch
 from nib_harness.cases.selection import batch_options
-from nib_harness.cases.tasks import Task, read_entries
+from nib_harness.cases.tasks import read_entries
 from nib_harness.jsonl import digest
 from nib_harness.options import listed
-from nib_harness.parallel import as_finished
 from nib_harness.prices import Prices, prices_option
 from nib_harness.report.conclusion import conclude
 from nib_harness.results import Cell, Plan, Row, Trace, load_run
-from nib_harness.results.progress import fill, interruptible
+from nib_harness.results.progress import fill
 from nib_harness.results.records import DEFAULT_MODEL
 from nib_harness.trials.options import require_consent, suite_of, suite_options
 from nib_harness.trials.suite import Suite
@@ -89,7 +87,7 @@ def command(tasks: Path, prices: Prices, **options: Any) -> None:
     _check_consent(batch, agent, options)
     plan = _plan(batch, agent, server, suite, options)
     cells = batch.pending(plan, interleaved(plan))
-    pending, judges = _with_judges(batch.tasks_of(cells), suite, batch.jobs)
+    pending, judges = with_judges(batch.tasks_of(cells), suite, batch.jobs)
     batch.check_runnable(list(pending.values()), costs_money=True)
     with batch.writer(plan) as writer:
         trials = Trials(writer.run, pending, judges, agent, server, suite, options["timeout"])
@@ -148,25 +146,6 @@ def _check_consent(batch: Batch, agent: Agent, options: dict[str, Any]) -> None:
         require_consent(options, "Another server's tools may write or run code")
     if argument := agent.loosening_argument:
         require_consent(options, f"The argument {argument} may let the agent write")
-
-
-def _with_judges(
-    tasks: Sequence[Task], suite: Suite, jobs: int
-) -> tuple[dict[str, Task], dict[str, Judge | None]]:
-    """Before an agent is paid for, find the fix tasks that their tests cannot judge here."""
-
-    def prepare(task: Task) -> tuple[Task, Judge | None]:
-        if not task.entry.fix:
-            return task, None
-        click.echo(f"Preflight: {task.id}", err=True)
-        try:
-            return task, judge_for(task, suite)
-        except NibError as error:
-            return replace(task, problem=str(error)), None
-
-    with interruptible("No trial had started."):
-        found = list(as_finished([prepare] * jobs, tasks))
-    return {task.id: task for task, _ in found}, {task.id: judge for task, judge in found}
 
 
 def _plan(

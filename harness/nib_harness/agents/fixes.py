@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+
+import click
 
 from nib_harness.agents.metrics import PARTIAL_CREDIT, SOLVED, TESTS_BROKEN
 from nib_harness.cases.clones import Clone, Diff
@@ -10,11 +13,15 @@ from nib_harness.cases.patches import Patch
 from nib_harness.cases.rows import Commands, LabelledRow, SweBenchFixRow
 from nib_harness.cases.sources import Source
 from nib_harness.cases.tasks import Task
-from nib_harness.results import Cell, Row, Scores, Trace
+from nib_harness.parallel import as_finished
+from nib_harness.results import Cell, Row, Run, Scores, Trace
+from nib_harness.results.progress import interruptible
 from nib_harness.trials.calibration import calibrate, confirm
+from nib_harness.trials.runner_settings import changes_the_runner
 from nib_harness.trials.suite import Suite
 from nib_harness.trials.verifier import REGRESSION_EXIT, TESTS_EXIT, Required, Verdict, Verifier
-from nib_indexer import NibError
+from nib_harness.trials.workspace import Workspace
+from nib_indexer import NibError, is_test_path
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,40 @@ class Judge:
         }
 
 
+@dataclass(frozen=True)
+class Judging:
+    """Turns what was changed in a workspace into the row of its cell."""
+
+    run: Run
+    tasks: Mapping[str, Task]
+    judges: Mapping[str, Judge | None]
+    suite: Suite
+
+    def row(self, cell: Cell, workspace: Workspace, error: str, trace: Trace) -> Row:
+        """Edits to the tests and to their runner stay in the patch, but are not judged."""
+        patch, judge = workspace.diff(), self.judges.get(cell.case)
+        self.run.keep_patch(cell, patch.text)
+        tests = list(filter(is_test_path, patch.paths))
+        given = suite_for(self.tasks[cell.case], self.suite).commands
+        commands = f"{given.test_command} {given.regression_command or ''}"
+        settings = [
+            path
+            for path in patch.paths
+            if changes_the_runner(path, *workspace.sides(path), commands)
+        ]
+        try:
+            if error:
+                raise NibError(error)
+            unjudged = Row(**cell._asdict(), metrics={SOLVED.name: None})
+            row = judge.row(cell, patch, [*tests, *settings], trace) if judge else unjudged
+        except NibError as failure:  # What the turn cost is kept too.
+            row = self.run.plan.failed_row(cell, failure)
+        row.flags += self.tasks[cell.case].flags()
+        row.flags += ["tests_edited"] * bool(tests) + ["test_settings_edited"] * bool(settings)
+        row.detail["changed_files"] = patch.paths
+        return row
+
+
 def suite_for(task: Task, given: Suite) -> Suite:
     """Lay the options of the command line over the commands that a task has."""
     row = task.entry.row
@@ -80,6 +121,25 @@ def judge_for(task: Task, given: Suite) -> Judge | None:
     if row.fail_to_pass and suite.commands == suite_for(task, Suite(Commands(), 0)).commands:
         return Judge(verifier, Required(row.fail_to_pass, row.pass_to_pass))
     return Judge(verifier, calibrate(verifier))
+
+
+def with_judges(
+    tasks: Sequence[Task], suite: Suite, jobs: int
+) -> tuple[dict[str, Task], dict[str, Judge | None]]:
+    """Before an agent is paid for, find the fix tasks that their tests cannot judge here."""
+
+    def prepare(task: Task) -> tuple[Task, Judge | None]:
+        if not task.entry.fix:
+            return task, None
+        click.echo(f"Preflight: {task.id}", err=True)
+        try:
+            return task, judge_for(task, suite)
+        except NibError as error:
+            return replace(task, problem=str(error)), None
+
+    with interruptible("No trial had started."):
+        found = list(as_finished([prepare] * jobs, tasks))
+    return {task.id: task for task, _ in found}, {task.id: judge for task, judge in found}
 
 
 def _mined_verifier(row: LabelledRow, source: Source, suite: Suite) -> Verifier:

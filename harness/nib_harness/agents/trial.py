@@ -11,7 +11,7 @@ from nib_harness.agents import prompts
 from nib_harness.agents.agent import Agent
 from nib_harness.agents.clients import read_account
 from nib_harness.agents.clients.client import SERVER_PREFIX, Account, Launch
-from nib_harness.agents.fixes import Judge, suite_for
+from nib_harness.agents.fixes import Judge, Judging, suite_for
 from nib_harness.agents.metrics import SOLVED
 from nib_harness.agents.navigation import scored_uses
 from nib_harness.agents.servers import Reply, ServerChoice, replies_in
@@ -20,10 +20,9 @@ from nib_harness.jsonl import write_text
 from nib_harness.localize.runner import scored_row
 from nib_harness.references.cases import ReferenceCase
 from nib_harness.results import Cell, Row, Run, Scores, Trace
-from nib_harness.trials.runner_settings import changes_the_runner
 from nib_harness.trials.suite import Suite
 from nib_harness.trials.workspace import Workspace, fresh_copy
-from nib_indexer import NibError, is_test_path
+from nib_indexer import is_test_path
 
 NATIVE, MCP, FORCED = ARMS = ("native", "mcp", "forced")
 _ERROR_KEPT = 500
@@ -47,7 +46,8 @@ class Trials:
             account, replies = read_account(finished.stdout, trace), replies_in(workspace)
             error = self._failure(finished, account)
             if task.entry.fix:
-                row = self._fix_row(cell, workspace, error, trace)
+                judging = Judging(self.run, self.tasks, self.judges, self.suite)
+                row = judging.row(cell, workspace, error, trace)
             else:
                 row = self._answer_row(cell, workspace, error, account.answer)
         if not account.reports_calls:
@@ -96,30 +96,6 @@ class Trials:
             self.run.keep_patch(cell, workspace.diff().text)
             row.flags += ["tests_edited"] * any(map(is_test_path, changed)) + ["wrote_files"]
         row.detail["changed_files"] = changed
-        return row
-
-    def _fix_row(self, cell: Cell, workspace: Workspace, error: str, trace: Trace) -> Row:
-        """Edits to the tests and to their runner stay in the patch, but are not judged."""
-        patch, judge = workspace.diff(), self.judges[cell.case]
-        self.run.keep_patch(cell, patch.text)
-        tests = list(filter(is_test_path, patch.paths))
-        given = suite_for(self.tasks[cell.case], self.suite).commands
-        commands = f"{given.test_command} {given.regression_command or ''}"
-        settings = [
-            path
-            for path in patch.paths
-            if changes_the_runner(path, *workspace.sides(path), commands)
-        ]
-        try:
-            if error:
-                raise NibError(error)
-            unjudged = Row(**cell._asdict(), metrics={SOLVED.name: None})
-            row = judge.row(cell, patch, [*tests, *settings], trace) if judge else unjudged
-        except NibError as failure:  # What the turn cost is kept too.
-            row = self.run.plan.failed_row(cell, failure)
-        row.flags += self.tasks[cell.case].flags()
-        row.flags += ["tests_edited"] * bool(tests) + ["test_settings_edited"] * bool(settings)
-        row.detail["changed_files"] = patch.paths
         return row
 
 

@@ -9,7 +9,7 @@ from typing import Generic, Literal, TypeVar
 from pydantic import PositiveInt, ValidationError
 
 from nib_assistant.models import ModelOptions
-from nib_harness.jsonl import describe_invalid
+from nib_assistant.validation import describe_invalid
 from nib_harness.localize.localizer import Prediction
 from nib_harness.policies.episode import Episode
 from nib_indexer.base.errors import NibError

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from nib_harness.jsonl import describe_invalid
+from nib_assistant.validation import describe_invalid
 from nib_indexer.base.errors import NibError
 
 FORMAT = 1

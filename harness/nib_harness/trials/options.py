@@ -7,8 +7,8 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
+from nib_assistant.validation import describe_invalid
 from nib_harness.cases.rows import Commands
-from nib_harness.jsonl import describe_invalid
 from nib_harness.options import stacked
 from nib_harness.trials.shell import Image, find_engine
 from nib_harness.trials.suite import Suite

@@ -13,6 +13,7 @@ _COMMANDS = {
     "parity": "Send the same calls to each surface, and compare the replies.",
     "mine": "Turn a repository's history into tasks.",
     "agents": "Run an agent with and without an MCP server.",
+    "debug": "Run the debugging assistant over tasks, and export its patches.",
     "speed": "Time indexing, start-up and calls.",
     "stress": "Try to make the server stale, stuck or leaky.",
     "report": "Summarise runs as a table, JSON, CSV or HTML.",

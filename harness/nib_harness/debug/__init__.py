@@ -1,0 +1,1 @@
+"""The debugging assistant, run over tasks whose fixes are known."""
