@@ -10,7 +10,7 @@ ALL_SETS := nib,locagent,orcaloca,cosil,agentless,reponavigator,cosil-context,or
 
 RUNNERS := .tools/runners
 
-.PHONY: test lint demo docs harness bench test-clients test-runners
+.PHONY: test lint demo docs harness bench test-clients test-runners test-servers
 test: lint  ## Lint, type-check and run the tests
 	$(BIN)/pytest -n auto -q
 
@@ -40,6 +40,9 @@ test-clients: $(INSTALLED) $(CLIENTS)/.installed  ## Run the real clients agains
 
 test-runners: $(INSTALLED) $(RUNNERS)/.installed  ## Verify fixes with Jest, Vitest, go and cargo
 	MCP_NIB_RUNNERS=$(RUNNERS)/node_modules $(BIN)/pytest -q -rs tests/assistant/test_runners.py
+
+test-servers: $(INSTALLED)  ## Try each language server that is on PATH
+	MCP_NIB_SERVERS=1 $(BIN)/pytest -q -rs tests/providers/lsp/test_real_servers.py
 
 $(RUNNERS)/.installed: Makefile
 	mkdir -p $(RUNNERS)

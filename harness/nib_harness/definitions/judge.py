@@ -11,7 +11,8 @@ from nib_indexer.analysis import Analysis
 from nib_indexer.base.errors import NibError
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
 from nib_indexer.model.verdict import Grade
-from nib_providers.lsp.resolver import ServerResolver, implements
+from nib_indexer.resolve.places import implements
+from nib_providers.lsp.resolver import ServerResolver
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
@@ -33,7 +34,9 @@ def judge(case: Case, arm: str, bridge: Bridge | None, snapshot: Snapshot) -> Ro
     except NibError as error:
         scores: Scores = {"right": 0, "certain": 0} if case.places else {}
         return Row(case=case.id, arm=arm, status="failed", error=str(error), metrics=scores)
-    analysis = Analysis(snapshot, [ServerResolver(bridge, snapshot)] if bridge else [])
+    analysis = Analysis(
+        snapshot, [ServerResolver(bridge, snapshot, is_lookup=True)] if bridge else []
+    )
     verdict = analysis.definitions.of(file, use)
     first = verdict.targets[0] if verdict.targets else None
     right = first is not None and any(_is_at(snapshot, first, *place) for place in case.places)

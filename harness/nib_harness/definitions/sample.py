@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from nib_harness.definitions.cases import Case
 from nib_indexer.base.errors import NibError
 from nib_indexer.languages import language_of
-from nib_providers.lsp.resolver import indexed_path, targets_at
+from nib_providers.lsp.verdicts import indexed_path, targets_at
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use

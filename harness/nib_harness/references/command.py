@@ -67,7 +67,9 @@ def command(
     ours: list[Outcome] = []
     greps: list[Outcome] = []
     for repo in repos or (None,):
-        with Provider(Repository.open(repo), "nib", Options(lsp, max_chars=0)) as provider:
+        with Provider(
+            Repository.open(repo), "nib", Options(lsp, max_chars=0, is_patient=True)
+        ) as provider:
             repository = provider.repository
             build_index(repository.root)
             cases = _cases_for(repository.root, known, names)

@@ -38,14 +38,14 @@ class Analysis:
     """Made for one call and used by one thread, so that its parts share what they work out."""
 
     def __init__(self, snapshot: Snapshot, resolvers: Sequence[Resolver] = ()) -> None:
-        """`resolvers` are asked, in order, about what the syntax does not settle."""
+        """`resolvers` are asked, in order, about what neither the syntax nor SCIP settles."""
         self.snapshot = snapshot
         self._syntax = syntax = SyntaxResolver(snapshot)
-        self._chain = chain = Chain(syntax, resolvers)
+        self._chain = chain = Chain(snapshot, syntax, [*_scip(snapshot), *resolvers])
         self.definitions = Definitions(snapshot, syntax, chain)
         self.references = References(snapshot, syntax, chain)
         self.accounts = Accounts(snapshot, self.references)
-        self.hierarchy = Hierarchy(snapshot, syntax)
+        self.hierarchy = Hierarchy(snapshot, syntax, chain)
         self.imports = Imports(snapshot, syntax, chain)
         self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy)
         self.tests = Tests(snapshot, self.calls)
@@ -83,3 +83,11 @@ class Analysis:
 
     def impact(self, changes: Changes, walk: Walk) -> Impact:
         return impact_of(self, changes, walk)
+
+
+def _scip(snapshot: Snapshot) -> list[Resolver]:
+    if not snapshot.views.get("scip", {}).get("files"):
+        return []
+    from nib_indexer.resolve.scip.resolver import ScipResolver  # Others need not load SQLite.
+
+    return [ScipResolver(snapshot)]

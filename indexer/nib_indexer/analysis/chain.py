@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from nib_indexer.analysis.opinions import Opinions
 from nib_indexer.base import limits
 from nib_indexer.model.verdict import Doubt, Grade, Reason, Verdict
 from nib_indexer.workspace.call import current_call
@@ -14,6 +15,8 @@ from nib_indexer.workspace.call import current_call
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.resolve.protocol import Resolver
+    from nib_indexer.resolve.syntax import SyntaxResolver
+    from nib_indexer.workspace.snapshot import Snapshot
 
 
 class Consult(Enum):
@@ -25,29 +28,49 @@ class Consult(Enum):
     """For a question that wants to know where in a dependency."""
 
 
+Matters = Callable[["Use", Verdict], object]
+"""Says whether a better verdict on a use could change the answer."""
+
+
 class Chain:
-    def __init__(self, first: Resolver, further: Sequence[Resolver]) -> None:
-        self._first = first
+    def __init__(
+        self, snapshot: Snapshot, syntax: SyntaxResolver, further: Sequence[Resolver]
+    ) -> None:
+        self._syntax = syntax
         self._further = further
+        self._opinions = Opinions(snapshot, syntax)
         context = current_call.get()
         started = context.started if context else time.monotonic()
         self.deadline = started + limits.PARTIAL_ANSWER_SECONDS
 
+    @property
+    def is_syntax_alone(self) -> bool:
+        return not self._further
+
     def resolve(
-        self, file: SourceFile, uses: Sequence[Use], consult: Consult = Consult.UNLESS_SETTLED
+        self,
+        file: SourceFile,
+        uses: Sequence[Use],
+        consult: Consult = Consult.UNLESS_SETTLED,
+        matters: Matters = lambda use, verdict: True,
     ) -> list[Verdict]:
         """Judge some uses of one file, with at most one batch for each resolver."""
         verdicts = [
             verdict or Verdict(Grade.GUESS, reason=Reason(Doubt.UNBOUND_NAME, use.name))
             for use, verdict in zip(
-                uses, self._first.resolve(file, uses, self.deadline), strict=True
+                uses, self._syntax.resolve(file, uses, self.deadline), strict=True
             )
         ]
         for resolver in self._further:
-            still_open = [n for n, each in enumerate(verdicts) if each.grade not in consult.value]
+            still_open = [
+                number
+                for number, verdict in enumerate(verdicts)
+                if verdict.grade not in consult.value and matters(uses[number], verdict)
+            ]
             if not still_open:
                 break
             opinions = resolver.resolve(file, [uses[n] for n in still_open], self.deadline)
             for number, opinion in zip(still_open, opinions, strict=True):
-                verdicts[number] = opinion or verdicts[number]
+                if opinion is not None:
+                    verdicts[number] = self._opinions.weigh(uses[number], verdicts[number], opinion)
         return verdicts

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.model.verdict import Grade, Reason, Target, Verdict
+from nib_indexer.resolve.places import target_of
 
 if TYPE_CHECKING:
-    from nib_indexer.model.facts import Symbol
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.resolve.syntax import SyntaxResolver
     from nib_indexer.workspace.snapshot import Snapshot
@@ -53,7 +53,3 @@ class Definitions:
             self._syntax.may_mean(file, use, verdict, each) for each in namesakes[:MAX_NAMESAKES]
         )
         return next(filter(None, reasons), None)
-
-
-def target_of(file: SourceFile, symbol: Symbol) -> Target:
-    return Target(file.path, file.line_of(symbol.name_start), symbol.name, symbol.kind, symbol)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
+from nib_indexer.analysis.descent import Descent
 from nib_indexer.analysis.steps import Node, Remark, Step, best_of_each
 from nib_indexer.languages import is_test_path
 
 if TYPE_CHECKING:
+    from nib_indexer.analysis.chain import Chain
     from nib_indexer.model.facts import Symbol
     from nib_indexer.model.verdict import Link
     from nib_indexer.resolve.syntax import SyntaxResolver
@@ -17,20 +19,21 @@ if TYPE_CHECKING:
 
 
 class Hierarchy:
-    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver) -> None:
+    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, chain: Chain) -> None:
         self._snapshot = snapshot
         self._syntax = syntax
+        self._descent = Descent(snapshot, syntax, chain)
 
     def bases(self, node: Node) -> list[Step]:
-        return _distinct(_steps(self._syntax.bases, node))
+        return _distinct(_steps(self._descent.bases, node))
 
     def subtypes(self, node: Node) -> list[Step]:
-        return _distinct(_by_place(_steps(self._syntax.subtypes, node)))
+        return _distinct(_by_place(_steps(self._descent.subtypes, node)))
 
     def overrides(self, node: Node) -> list[Step]:
         """Return the members that replace this one, near or far, then those that it replaces."""
-        replaced = _distinct(_steps(self._syntax.overridden, node))
-        replacing = _distinct(_by_place(_steps(self._syntax.overrides, node)))
+        replaced = _distinct(_steps(self._descent.overridden, node))
+        replacing = _distinct(_by_place(_steps(self._descent.overrides, node)))
         return replacing + [step._replace(remark=Remark.IN_A_BASE) for step in replaced]
 
     def members(self, owner: Symbol) -> list[Symbol]:

@@ -9,7 +9,7 @@ from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.analysis.steps import Step, best_of_each
 from nib_indexer.languages import family_of, is_test_path
 from nib_indexer.model.facts import Import, link_key
-from nib_indexer.model.verdict import Doubt, Reason
+from nib_indexer.model.verdict import Doubt, Reason, Verdict
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile
@@ -26,7 +26,7 @@ class Imports:
     def of(self, path: str) -> list[tuple[Import, tuple[str, ...]]]:
         """Return a file's imports, each with the files of the repository that it reaches."""
         file = self._snapshot.file(path)
-        return [(each, self._syntax.files_reached(file, each)) for each in file.imports]
+        return [(each, self._reached(file, each)) for each in file.imports]
 
     def imported(self, path: str) -> list[Step]:
         return [Step(reached) for _, paths in self.of(path) for reached in paths]
@@ -58,10 +58,23 @@ class Imports:
             reached = self._syntax.files_reached(file, each)
             if path in reached:
                 yield each, None
-            elif not reached and self._is_unplaced(file, each):
-                yield each, Reason(Doubt.UNPLACED_IMPORT, each.module)
+            elif not reached and (verdict := self._second_opinion(file, each)):
+                if not verdict.is_settled:
+                    yield each, Reason(Doubt.UNPLACED_IMPORT, each.module)
+                elif any(target.path == path for target in verdict.targets):
+                    yield each, None
 
-    def _is_unplaced(self, file: SourceFile, each: Import) -> bool:
+    def _reached(self, file: SourceFile, each: Import) -> tuple[str, ...]:
+        if (reached := self._syntax.files_reached(file, each)) or self._chain.is_syntax_alone:
+            return reached
+        verdict = self._second_opinion(file, each)
+        targets = verdict.targets if verdict and verdict.is_proven else ()
+        return tuple(sorted({target.path for target in targets} - {file.path}))
+
+    def _second_opinion(self, file: SourceFile, each: Import) -> Verdict | None:
+        """Return the last word on an import, if the syntax could not place it."""
         uses = file.uses_in(each.offset, each.offset + 1)
-        reasons = (verdict.reason for verdict in self._chain.resolve(file, uses, Consult.NEVER))
-        return any(reason and reason.doubt is Doubt.UNPLACED_IMPORT for reason in reasons)
+        for verdict in self._chain.resolve(file, uses, Consult.NEVER):
+            if verdict.reason and verdict.reason.doubt is Doubt.UNPLACED_IMPORT:
+                return self._chain.resolve(file, uses)[0]
+        return None

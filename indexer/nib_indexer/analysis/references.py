@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, best_of_each, everywhere
@@ -71,7 +71,8 @@ class References:
             file = self._snapshot.file(path)
             usage.seen[path] = [use for name in names for use in file.uses_of(name)]
             uses = [use for use in usage.seen[path] if use.kind != "definition"]
-            for use, verdict in zip(uses, self._chain.resolve(file, uses), strict=True):
+            verdicts = self._chain.resolve(file, uses, matters=partial(subject.doubts, file))
+            for use, verdict in zip(uses, verdicts, strict=True):
                 if link := subject.link(file, use, verdict):
                     usage.steps.append(Step.at(file, use, link.reason))
                 elif verdict.grade is Grade.EXTERNAL:
@@ -122,6 +123,11 @@ class _Subject:
             if reason := self._syntax.may_mean(file, use, verdict, symbol):
                 return Link(symbol, reason)
         return None
+
+    def doubts(self, file: SourceFile, use: Use, verdict: Verdict) -> bool:
+        """Whether a use would be listed as a guess."""
+        link = self.link(file, use, verdict)
+        return link is not None and not link.is_proven
 
     def _construction(self, file: SourceFile, use: Use, verdict: Verdict) -> Link | None:
         """Calling a type runs a constructor, whose own name need not be written there."""

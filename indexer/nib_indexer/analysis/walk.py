@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Follow, Node, Step, name_of
 from nib_indexer.languages import is_test_path
 from nib_indexer.model.verdict import Doubt, Reason
+from nib_indexer.workspace.call import CallContext, current_call
 
 if TYPE_CHECKING:
     from nib_indexer.workspace.snapshot import Snapshot
@@ -23,7 +23,8 @@ class Walk:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._deadline = time.monotonic() + _SECONDS
+        self._call = current_call.get() or CallContext()
+        self._deadline = self._call.elapsed + _SECONDS
         self._steps_left = _MAX_STEPS
         self._stopped = False
         self.dropped_guesses = False
@@ -88,7 +89,7 @@ class Walk:
 
     def _steps(self, follow: Follow, node: Node) -> list[Step]:
         self._snapshot.checkpoint()
-        late = self._snapshot.out_of_time or time.monotonic() > self._deadline
+        late = self._snapshot.out_of_time or self._call.elapsed > self._deadline
         if self._steps_left < _MAX_STEPS and (late or self._steps_left <= 0):
             self._stopped = True
             return []

@@ -84,6 +84,11 @@ class IndexLocation:
             return None
         return replace(own, root=self.root, format_version=FORMAT_VERSION, is_ours=True)
 
+    def kept(self, name: str) -> Path:
+        """Return where a file of a view is: in this index, or else in the one that it borrows."""
+        own = self.folder / name
+        return own if own.exists() or self.borrowed is None else self.borrowed.parent / name
+
     def rules(self, selection: Selection) -> Rules:
         own = [nib_home(), self.folder, *([self.borrowed.parent] if self.borrowed else [])]
         return Rules(self.root, selection, own)

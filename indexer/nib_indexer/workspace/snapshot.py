@@ -70,7 +70,7 @@ class Snapshot:
         self.generation = state.generation
         self.views = state.views
         self.schema = schema()
-        self._location = location
+        self.location = location
         self._state = state
         self._searcher = state.commit.searcher
         self._ledger = state.ledger
@@ -237,7 +237,7 @@ class Snapshot:
             return str(error)
         shown = path if path in self._ledger.flagged else inside
         ledger = self._ledger.changed(self._on_demand.entries(self._pending.keys() & {shown}))
-        rules = self._location.rules(self._state.selection)
+        rules = self.location.rules(self._state.selection)
         return confinement.why_absent(self.root, rules, ledger, shown)
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:

@@ -26,6 +26,8 @@ class Options:
     """The cap on a reply. None takes the default or the contract's own; 0 lifts it."""
     allow_guess: bool = False
     """Whether `jump` may answer from a match on the name alone."""
+    is_patient: bool = False
+    """Whether a call waits for language servers to load, since it cannot be made again."""
 
 
 @dataclass
@@ -61,4 +63,4 @@ class Call:
     @property
     def server_notes(self) -> tuple[str, ...]:
         """What kept the language servers from answering, so far in this call."""
-        return tuple(self.servers.notes) if self.servers else ()
+        return self.servers.notes if self.servers else ()

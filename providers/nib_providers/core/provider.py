@@ -138,7 +138,12 @@ class Provider:
 
         with self._bridge_lock:
             self._bridge = self._bridge or Bridge(self.repository.root)
-        return ServerResolver(self._bridge, snapshot)
+        return ServerResolver(
+            self._bridge,
+            snapshot,
+            is_lookup=tool.asks_servers == "lookup",
+            is_patient=self.options.is_patient,
+        )
 
     def _bind(self, tool: Tool) -> Callable[..., str]:
         def bound(*args: Any, **kwargs: Any) -> str:

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -35,8 +35,8 @@ class Tool:
     """The contract's own cap on a reply, if it has one."""
     refusal_prefix: str | None = None
     """Set if the contract reports failures as ordinary replies that start with this."""
-    asks_servers: bool = False
-    """Whether language servers are asked about what the index cannot settle."""
+    asks_servers: Literal["lookup", "list"] | None = None
+    """If language servers settle what the index cannot: for one name, or for a list of hits."""
 
     @property
     def name(self) -> str:

@@ -1,91 +1,78 @@
-"""Puts a question to the best server for a file's language, and turns failures into notes."""
+"""The language servers of one repository, found and started as each language needs them."""
 
 from __future__ import annotations
 
 import threading
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nib_indexer import NibError
+from nib_providers.lsp.backlog import Backlog
+from nib_providers.lsp.batch import Answer
 from nib_providers.lsp.launch import find_program
-from nib_providers.lsp.positions import Place
-from nib_providers.lsp.servers import Server, ServerError
+from nib_providers.lsp.servers import Server
 from nib_providers.lsp.settings import load_servers
 from nib_providers.lsp.supervisor import Supervisor
+from nib_providers.lsp.team import Team
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot, SourceFile
 
-WAIT_SECONDS = 5.0
 
-
-@dataclass(frozen=True)
-class Answer:
-    server: str | None = None
-    """Who answered. None means that nobody could look, and the notes say why."""
-    places: tuple[Place, ...] = ()
-    notes: tuple[str, ...] = ()
-    is_late: bool = False
-    """Whether the time ran out, so that asking again may give more."""
+class NoServerError(NibError):
+    """A language has no server on this machine, which is no fault."""
 
 
 class Bridge:
-    """The language servers of one repository. Safe to call from several threads."""
+    """Safe to call from several threads."""
 
     def __init__(self, root: Path, servers: list[Server] | None = None) -> None:
         self._root = root.resolve()
         self._servers = servers
         self._supervisors: dict[str, Supervisor] = {}
+        self._backlogs: dict[tuple[str, ...], Backlog] = {}
         self._lock = threading.Lock()
         self._closed = False
 
     def definition(self, snapshot: Snapshot, file: SourceFile, offset: int, wait: float) -> Answer:
         """Ask where the name at a byte offset is defined, taking at most `wait` seconds."""
-        deadline = time.monotonic() + wait
         try:
-            supervisors = self._for_language(file.language.name if file.language else "plain text")
+            backlog = self.backlog(language_name(file))
         except NibError as error:
             return Answer(notes=(str(error),))
-        failures = []
-        for supervisor in supervisors:
-            name = supervisor.server.name
-            try:
-                places = supervisor.definition(snapshot, file, offset, deadline)
-            except ServerError as error:
-                failures.append(f"The language server {name} {error}.")
-            except TimeoutError:
-                state = "is still loading" if supervisor.is_busy else f"took over {wait:.2g} s"
-                note = f"The language server {name} {state}, so this may be partial. Ask again."
-                return Answer(notes=(note,), is_late=True)
-            else:
-                if time.monotonic() < deadline:
-                    return Answer(name, places)
-                note = f"The language server {name} is still loading, so this may be partial."
-                return Answer(name, places, (note,), is_late=True)
-        return Answer(notes=tuple(failures))
+        return backlog.ask_now(snapshot, file, [offset], wait)[offset]
+
+    def backlog(self, language: str) -> Backlog:
+        """Return the way to a language's servers, which languages with the same ones share."""
+        with self._lock:
+            names = tuple(self._installed(language))
+            if names not in self._backlogs:
+                self._backlogs[names] = Backlog(Team([self._supervisors[name] for name in names]))
+            return self._backlogs[names]
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
+        for backlog in self._backlogs.values():
+            backlog.close()
         for supervisor in self._supervisors.values():
             supervisor.close()
 
-    def _for_language(self, language: str) -> list[Supervisor]:
-        with self._lock:
-            if self._closed:
-                raise NibError("The language servers were shut down.")
-            if self._servers is None:
-                self._servers = load_servers(self._root)
-            rows = [server for server in self._servers if language in server.languages]
-            for row in rows:
-                if row.name not in self._supervisors and (program := find_program(row, self._root)):
-                    self._supervisors[row.name] = Supervisor(row, program, self._root)
-            found = [self._supervisors[row.name] for row in rows if row.name in self._supervisors]
-        if not rows:
-            raise NibError(f"No language server is set up for {language}.")
-        if not found:
+    def _installed(self, language: str) -> list[str]:
+        if self._closed:
+            raise NibError("The language servers were shut down.")
+        if self._servers is None:
+            self._servers = load_servers(self._root)
+        if not (rows := [server for server in self._servers if language in server.languages]):
+            raise NoServerError(f"No language server is set up for {language}.")
+        for row in rows:
+            if row.name not in self._supervisors and (program := find_program(row, self._root)):
+                self._supervisors[row.name] = Supervisor(row, program, self._root)
+        if not (found := [row.name for row in rows if row.name in self._supervisors]):
             names = " or ".join(row.command[0] for row in rows)
-            raise NibError(f"No language server for {language} is installed ({names}).")
+            raise NoServerError(f"No language server for {language} is installed ({names}).")
         return found
+
+
+def language_name(file: SourceFile) -> str:
+    return file.language.name if file.language else "plain text"

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from nib_providers.lsp.connection import Connection, Interrupted
-from nib_providers.lsp.positions import ENCODINGS, Place, places_in, position_of
+from nib_indexer import ENCODINGS
+from nib_providers.lsp.batch import Batch
+from nib_providers.lsp.connection import Connection, Interrupted, Refused
+from nib_providers.lsp.positions import Place, places_in, position_of
 from nib_providers.lsp.servers import Server, ServerError
 
 _CAPABILITIES = {
@@ -26,6 +29,8 @@ _CAPABILITIES = {
     "experimental": {"serverStatusNotification": True},
 }
 _RETRY_PAUSE = 0.05
+_WINDOW = 50
+"""How many requests are under way at once."""
 
 
 class Client:
@@ -34,6 +39,7 @@ class Client:
     def __init__(self, server: Server, program: str, env: dict[str, str], root: Path) -> None:
         self.server = server
         self.version = ""
+        self.has_answered = False
         self._encoding: str | None = None
         self._checks_by_hover = False
         self._tasks: set[int | str] = set()
@@ -75,37 +81,53 @@ class Client:
             self.connection.notify("initialized", {})
         return self._encoding
 
-    def definition(self, uri: str, data: bytes, offset: int, deadline: float) -> tuple[Place, ...]:
-        """Ask until an answer comes from a server at rest. At the deadline, the last one stands."""
-        encoding = self.finish_start(deadline)
-        params = {"textDocument": {"uri": uri}, "position": position_of(data, offset, encoding)}
-        places: tuple[Place, ...] = ()
-        while True:
-            try:
-                rest = self._idle if not self.is_busy else None
-                places = self._ask(params, encoding, deadline)
-                if rest is self._idle:
-                    return places
+    def ask(self, uri: str, batch: Batch, deadline: float) -> None:
+        """Ask for definitions until each comes from a server at rest."""
+        refusals: dict[int, Refused] = {}
+        while offsets := [each for each in batch.open if each not in refusals][:_WINDOW]:
+            rest = None if self.is_busy else self._idle
+            for offset, reply in self._replies(uri, batch.file.data, offsets, deadline):
+                if isinstance(reply, Refused):
+                    refusals[offset] = reply
+                else:
+                    (batch.found if rest is self._idle else batch.drafts)[offset] = reply
+            if any(each not in batch.found and each not in refusals for each in offsets):
                 self.connection.result(self._idle, deadline)
-            except Interrupted:
                 time.sleep(_RETRY_PAUSE)
-            except TimeoutError:
-                if places:
-                    return places
-                raise
+        self.has_answered = True
+        if refusals:
+            raise next(iter(refusals.values()))
 
-    def _ask(self, params: Any, encoding: str, deadline: float) -> tuple[Place, ...]:
+    def _replies(
+        self, uri: str, data: bytes, offsets: list[int], deadline: float
+    ) -> Iterator[tuple[int, tuple[Place, ...] | Refused]]:
+        encoding = self.finish_start(deadline)
+        asked = {
+            offset: {"textDocument": {"uri": uri}, "position": position_of(data, offset, encoding)}
+            for offset in offsets
+        }
+        if self._checks_by_hover:
+            # A hover rests on the parsed file alone: with none, a definition would be a guess.
+            hovers = dict(self._results("textDocument/hover", asked, deadline))
+            yield from ((offset, ()) for offset, hover in hovers.items() if not hover)
+            asked = {offset: asked[offset] for offset, hover in hovers.items() if hover}
+        for offset, result in self._results("textDocument/definition", asked, deadline):
+            yield offset, result if isinstance(result, Refused) else _places(result, encoding)
+
+    def _results(
+        self, method: str, asked: dict[int, Any], deadline: float
+    ) -> Iterator[tuple[int, Any]]:
+        """Yield each result or refusal. A request that the server dropped has neither."""
         if time.monotonic() >= deadline:
             raise TimeoutError
-        request = self.connection.request
-        # A hover rests on the parsed file alone: with none, a definition would be a guess.
-        if self._checks_by_hover and not request("textDocument/hover", params, deadline):
-            return ()
-        result = request("textDocument/definition", params, deadline)
-        try:
-            return places_in(result, encoding)
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise ServerError("sent a malformed reply") from error
+        with self.connection.requests(method, asked.values()) as replies:
+            for offset, reply in zip(asked, replies, strict=True):
+                try:
+                    yield offset, self.connection.result(reply, deadline)
+                except Refused as refusal:
+                    yield offset, refusal
+                except Interrupted:
+                    continue
 
     def _handle(self, method: str, params: Any) -> Any:
         """Answer the server. Whatever it asks beyond this, such as to edit a file, gets null."""
@@ -116,6 +138,10 @@ class Client:
                 return self._folders
             case "experimental/serverStatus", {"quiescent": quiescent}:
                 self._set_idle(quiescent)
+            case ("language/status", {"type": "ServiceReady"}) | ("indexingEnded", _):
+                self._set_idle(True)
+            case "indexingStarted", _:
+                self._set_idle(False)
             case "$/progress", {"value": {"title": str(title)}} if title.startswith("Error"):
                 pass  # gopls shows a lasting error as work that never ends.
             case "$/progress", {"token": token, "value": {"kind": "begin" | "end" as kind}}:
@@ -136,3 +162,10 @@ class Client:
             self._idle.set_result(None)
         elif not idle and not self.is_busy:
             self._idle = Future()
+
+
+def _places(result: Any, encoding: str) -> tuple[Place, ...]:
+    try:
+        return places_in(result, encoding)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ServerError("sent a malformed reply") from error

@@ -9,9 +9,9 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO, cast
@@ -35,6 +35,10 @@ _ASK_AGAIN = {-32800, -32801, -32802}  # request cancelled, content modified, se
 
 class Interrupted(ServerError):
     """The server dropped a request because its state moved on."""
+
+
+class Refused(ServerError):
+    """The server had an error for one request, which says nothing about the others."""
 
 
 class _PlainProtocol(JsonRPCProtocol):
@@ -120,16 +124,17 @@ class Connection:
     def send(self, method: str, params: Any) -> Future[Any]:
         return self._protocol.send_request(method, params, msg_id=next(self._ids))
 
-    def request(self, method: str, params: Any, deadline: float) -> Any:
-        """Send a request and wait for its result. It is withdrawn if the deadline passes."""
-        name = next(self._ids)
-        reply = self._protocol.send_request(method, params, msg_id=name)
+    @contextmanager
+    def requests(self, method: str, each: Iterable[Any]) -> Iterator[list[Future[Any]]]:
+        """Send requests all at once. Those not answered by the end of the block are withdrawn."""
+        named = ((next(self._ids), params) for params in each)
+        replies = {name: self._protocol.send_request(method, p, msg_id=name) for name, p in named}
         try:
-            return self.result(reply, deadline)
-        except TimeoutError:
-            reply.cancel()
-            self.notify("$/cancelRequest", {"id": name})
-            raise
+            yield list(replies.values())
+        finally:
+            for name, reply in replies.items():
+                if reply.cancel():
+                    self.notify("$/cancelRequest", {"id": name})
 
     def result(self, reply: Future[Any], deadline: float) -> Any:
         """Wait for a future. Raises `TimeoutError` at the deadline, or else `ServerError`."""
@@ -139,7 +144,7 @@ class Connection:
         try:
             return reply.result(0)
         except JsonRpcException as error:
-            kind = Interrupted if error.code in _ASK_AGAIN else ServerError
+            kind = Interrupted if error.code in _ASK_AGAIN else Refused
             raise kind(f"reported an error ({_brief(error.message)})") from error
 
     def close(self) -> None:

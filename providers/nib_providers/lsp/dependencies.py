@@ -18,7 +18,7 @@ MAX_LINE_CHARS = 400
 _PACKAGES = re.compile(r"/(node_modules|site-packages|dist-packages|vendor)/")
 _TOOLCHAINS = re.compile(
     r"/(typeshed[^/]*|pyrefly_bundled[^/]*|lib(64)?/(python|pypy)[\d.]+t?|include"
-    r"|pkg/mod|(go|golang|go-[\d.]+|libexec)/src|registry/src|git/checkouts|rustlib)/"
+    r"|pkg/mod|(go|golang|go-[\d.]+|libexec)/src|registry/src|git/checkouts|rustlib|rustc[^/]*/library)/"
 )
 _USER_PATHS = ("PYTHONPATH", "GOROOT", "GOMODCACHE", "CPATH", "NODE_PATH")
 _CONTINUATIONS = (")", "]", "}", "{", ">", "where", "public:", "protected:", "private:")

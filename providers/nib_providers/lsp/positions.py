@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
-# The protocol's name of an encoding -> its codec and the bytes in a unit. Ours is the first.
-ENCODINGS = {"utf-8": ("utf-8", 1), "utf-32": ("utf-32-le", 4), "utf-16": ("utf-16-le", 2)}
+from nib_indexer import byte_column, column_after
 
 
 class Place(NamedTuple):
@@ -25,15 +24,13 @@ class Place(NamedTuple):
 
     def byte_column(self, text: str) -> int:
         """Return this place's offset in the UTF-8 form of `text`, which is its line."""
-        codec, width = ENCODINGS[self.encoding]
-        return len(text.encode(codec)[: self.character * width].decode(codec, "ignore").encode())
+        return byte_column(text, self.character, self.encoding)
 
 
 def position_of(data: bytes, offset: int, encoding: str) -> dict[str, int]:
     """Return the protocol's position for an offset in UTF-8 text with LF line ends."""
-    codec, width = ENCODINGS[encoding]
     before = data[data.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="ignore")
-    return {"line": data.count(b"\n", 0, offset), "character": len(before.encode(codec)) // width}
+    return {"line": data.count(b"\n", 0, offset), "character": column_after(before, encoding)}
 
 
 def places_in(result: Any, encoding: str) -> tuple[Place, ...]:

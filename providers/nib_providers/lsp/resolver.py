@@ -1,38 +1,85 @@
-"""Language servers as a `Resolver`: their places, read as verdicts."""
+"""Language servers as a `Resolver`, with the time that one call can spare for them."""
 
 from __future__ import annotations
 
-import re
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from nib_indexer import Grade, NibError, Target, Verdict, language_of, target_of
-from nib_providers.lsp import bridge
+from nib_indexer import Grade, NibError, Verdict, current_call
+from nib_providers.lsp.bridge import Bridge, NoServerError, language_name
 from nib_providers.lsp.dependencies import MAX_LINES, Dependency, is_dependency, read_definition
+from nib_providers.lsp.verdicts import indexed_path, verdict_on
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol, Use
+    from nib_indexer import Snapshot, SourceFile, Use
+    from nib_providers.lsp.backlog import Backlog
+    from nib_providers.lsp.batch import Answer
     from nib_providers.lsp.positions import Place
 
-_C_FAMILY = {"c", "cpp"}
-_HAVE_OVERLOAD_SIGNATURES = {"python", "typescript", "tsx"}
-_NAME = re.compile(r"[\w$#]+")
+WAIT_SECONDS = 5.0
+"""For all of one call's questions together."""
+START_SECONDS = 0.5
+"""A list waits this long for a server to start, once: a quick one then settles the first reply."""
+PATIENT_SECONDS = 90.0
+
+_NOT_READABLE = "It is defined in a file that is neither indexed nor an installed dependency."
+_NOT_INDEXED = "The language server {} found it in a file that may be a copy of indexed code."
 
 
 class ServerResolver:
     """Made for one call, while the servers behind the bridge live on."""
 
-    def __init__(self, servers: bridge.Bridge, snapshot: Snapshot) -> None:
-        self._bridge = servers
+    def __init__(
+        self, bridge: Bridge, snapshot: Snapshot, *, is_lookup: bool, is_patient: bool = False
+    ) -> None:
+        """A look-up is about one name, and waits for a server to start; a list does not.
+
+        A patient call cannot be made again. It waits in either case, and past its deadline.
+        """
+        self._is_lookup = is_lookup
+        self._bridge = bridge
         self._snapshot = snapshot
+        self._is_patient = is_patient
+        self._seconds_left = PATIENT_SECONDS if is_patient else WAIT_SECONDS
+        self._notes: dict[str, None] = {}
+        self._backlogs: dict[str, Backlog | None] = {}
+        self._open: dict[tuple[str, int], str] = {}
         self._external: dict[tuple[str, int], list[Place]] = {}
-        self.notes: list[str] = []
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What kept the servers from answering, so far."""
+        return tuple(self._notes)
+
+    @property
+    def open_note(self) -> str | None:
+        """How many guesses a server has yet to settle."""
+        if not self._open:
+            return None
+        count, names = len(self._open), " and ".join(sorted(set(self._open.values())))
+        advice = "did not answer in time." if self._is_patient else "is at work. Ask again shortly."
+        guesses = "1 guess is" if count == 1 else f"{count} guesses are"
+        return f"{guesses} still open: the language server {names} {advice}"
 
     def resolve(
         self, file: SourceFile, uses: Sequence[Use], deadline: float
     ) -> list[Verdict | None]:
-        return [self._verdict(file, use, deadline) for use in uses]
+        if (backlog := self._backlog(language_name(file))) is None:
+            return [None] * len(uses)
+        offsets = [use.offset for use in uses]
+        with self._waiting(deadline) as wait:
+            if self._is_lookup:
+                answers = backlog.ask_now(self._snapshot, file, offsets, wait)
+            else:
+                wait = wait if self._is_patient else min(wait, _worth_waiting(backlog))
+                answers = backlog.ask_soon(self._snapshot, file, offsets, wait)
+        for use in uses:
+            if use.offset not in answers:
+                self._open[file.path, use.line] = backlog.team.name
+        return [self._verdict(file, use, answers.get(use.offset)) for use in uses]
 
     def dependency(self, file: SourceFile, use: Use) -> Dependency | None:
         """Read the definition of a use that was found external. If it cannot, a note says why."""
@@ -42,98 +89,54 @@ class ServerResolver:
                 try:
                     dependency, is_cut = read_definition(path, line)
                 except NibError as error:
-                    self.notes.append(str(error))
+                    self._note(str(error))
                     return None
                 if is_cut:
-                    self.notes.append(
-                        f"The definition was cut; at most {MAX_LINES} lines are shown."
-                    )
+                    self._note(f"The definition was cut; at most {MAX_LINES} lines are shown.")
                 return dependency
         if places:
-            self.notes.append(
-                "It is defined in a file that is neither indexed nor an installed dependency."
-            )
+            self._note(_NOT_READABLE)
         return None
 
-    def _verdict(self, file: SourceFile, use: Use, deadline: float) -> Verdict | None:
-        snapshot = self._snapshot
-        wait = max(min(bridge.WAIT_SECONDS, deadline - time.monotonic()), 0)
-        answer = self._bridge.definition(snapshot, file, use.offset, wait)
-        self.notes += answer.notes
-        if answer.server is None:
+    def _backlog(self, language: str) -> Backlog | None:
+        if language not in self._backlogs:
+            self._backlogs[language] = None
+            try:
+                self._backlogs[language] = self._bridge.backlog(language)
+            except NibError as error:
+                if self._is_lookup or not isinstance(error, NoServerError):
+                    self._note(str(error))
+        return self._backlogs[language]
+
+    def _verdict(self, file: SourceFile, use: Use, answer: Answer | None) -> Verdict | None:
+        if answer is None:
             return None
-        if targets := targets_at(snapshot, answer.places, file, use):
-            best = _with_implementations(snapshot, targets)
-            return Verdict(Grade.PROVEN, best, source=answer.server)
-        if external := [each for each in answer.places if indexed_path(snapshot, each) is None]:
-            self._external[file.path, use.offset] = external
-            return Verdict(Grade.EXTERNAL, source=answer.server)
-        self.notes.append(f"The language server {answer.server} found no definition.")
-        return None
+        self._note(*answer.notes)
+        verdict = verdict_on(self._snapshot, file, use, answer)
+        outside = [each for each in answer.places if indexed_path(self._snapshot, each) is None]
+        if verdict and verdict.grade is Grade.EXTERNAL:
+            self._external[file.path, use.offset] = outside
+        elif self._is_lookup and answer.server and not verdict:
+            found_none = f"The language server {answer.server} found no definition."
+            self._note(_NOT_INDEXED.format(answer.server) if outside else found_none)
+        return verdict
+
+    def _note(self, *notes: str) -> None:
+        self._notes |= dict.fromkeys(notes)
+
+    @contextmanager
+    def _waiting(self, deadline: float) -> Iterator[float]:
+        """Give the seconds that may be spent, and charge for those that were."""
+        began = time.monotonic()
+        left = self._seconds_left if self._is_patient else min(self._seconds_left, deadline - began)
+        yield max(left, 0)
+        spent = time.monotonic() - began
+        self._seconds_left -= spent
+        if self._is_patient and (call := current_call.get()):
+            call.started += spent
 
 
-def indexed_path(snapshot: Snapshot, place: Place) -> str | None:
-    if place.path is None or not place.path.is_relative_to(snapshot.root):
-        return None
-    path = place.path.relative_to(snapshot.root).as_posix()
-    return path if path in snapshot else None
-
-
-def targets_at(
-    snapshot: Snapshot, places: tuple[Place, ...], file: SourceFile, use: Use
-) -> tuple[Target, ...]:
-    """Say what the index holds at each of a server's places, leaving out what is not indexed."""
-    paths = ((indexed_path(snapshot, place), place) for place in places)
-    found = filter(None, (_target_at(snapshot.file(path), place) for path, place in paths if path))
-    if file.language and file.language.name in _C_FAMILY:
-        # C has no import aliases. In code that does not compile, clangd gives whatever is near.
-        return tuple(each for each in found if each.name == use.name or each.kind == "file")
-    return tuple(dict.fromkeys(found))
-
-
-def implements(body: Symbol, declaration: Symbol) -> bool:
-    """Whether one symbol can be the body of another: of an overload, or of a C prototype."""
-    if body.is_declaration or not declaration.is_declaration:
-        return False
-    languages = {each.name for each in map(language_of, (body.path, declaration.path)) if each}
-    return body.qualified == declaration.qualified and (
-        languages <= _C_FAMILY
-        or (body.path == declaration.path and languages <= _HAVE_OVERLOAD_SIGNATURES)
-    )
-
-
-def _target_at(file: SourceFile, place: Place) -> Target | None:
-    text = file.excerpt(place.line, place.line)
-    column = place.byte_column(text)
-    offset = file.offset_of(place.line) + column
-    if symbol := next((each for each in file.symbols if each.name_start == offset), None):
-        return target_of(file, symbol)
-    if place.is_whole_file:
-        return Target(file.path, 1, file.path, "file")
-    # A server stops at an import that it cannot follow, and that is not a definition.
-    if not text or any(each.line == place.line for each in file.imports):
-        return None
-    # Some point at a whole declaration rather than at its name.
-    if symbol := next((each for each in file.symbols if offset in (each.start, each.head)), None):
-        return target_of(file, symbol)
-    name = _NAME.match(text.encode()[column:].decode())
-    return Target(file.path, place.line, name[0] if name else "", "local")
-
-
-def _with_implementations(snapshot: Snapshot, targets: tuple[Target, ...]) -> tuple[Target, ...]:
-    """Put bodies before declarations. clangd sees one translation unit, so it gives the header."""
-    bodies = [
-        body
-        for target in targets
-        if target.symbol is not None and target.symbol.is_declaration
-        for body in _bodies(snapshot, target.symbol)
-    ]
-    return tuple(dict.fromkeys((*bodies, *targets)))
-
-
-def _bodies(snapshot: Snapshot, declaration: Symbol) -> list[Target]:
-    """Return the one implementation of a declaration, if there is no doubt which it is."""
-    namesakes = snapshot.definitions(declaration.name)
-    bodies = [each for each in namesakes if implements(each, declaration)]
-    bodies = [each for each in bodies if each.path == declaration.path] or bodies
-    return [target_of(snapshot.file(body.path), body) for body in bodies if len(bodies) == 1]
+def _worth_waiting(backlog: Backlog) -> float:
+    if backlog.team.is_warm:
+        return math.inf
+    return START_SECONDS - (time.monotonic() - backlog.opened if backlog.opened else 0)

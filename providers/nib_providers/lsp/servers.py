@@ -6,11 +6,16 @@ off, and says what it is.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from nib_indexer import NibError
+from nib_providers.lsp import eclipse
+
+if TYPE_CHECKING:
+    from nib_indexer import Snapshot
 
 
 class ServerError(NibError):
@@ -40,8 +45,10 @@ class Server:
     """Whether it acts at once on our word that a file came or went. If not, it is restarted."""
     takes_root: bool = True
     """Whether it may be told the repository's root."""
+    stand_in: Callable[[Snapshot, Path], None] | None = None
+    """Writes a project into an empty folder, which the server is given in place of the root."""
     reports_status: bool = False
-    """Whether it says when it is ready, by rust-analyzer's `experimental/serverStatus`."""
+    """Whether it says when it is ready, by a notification of its own."""
     guesses: bool = False
     """Whether it matches by name, among the files opened before, where it cannot resolve."""
 
@@ -59,6 +66,16 @@ _NO_TYPE_DOWNLOADS = {
     "disableAutomaticTypeAcquisition": True,
     "tsserver": {"automaticTypeAcquisition": {"enabled": False}},
 }
+_JVM_PROJECT = ("pom.xml", "*.gradle", "*.gradle.kts")
+
+
+def _java_options(*, imports_builds: bool) -> dict[str, Any]:
+    importer = {"enabled": imports_builds, "offline": {"enabled": True}}
+    java = {"import": {"maven": importer, "gradle": importer}, "autobuild": {"enabled": False}}
+    # Without this, a definition in the class library is no answer at all.
+    library = {"classFileContentsSupport": True}
+    return {"settings": {"java": java}, "extendedClientCapabilities": library}
+
 
 SERVERS = (
     Server(
@@ -168,5 +185,84 @@ SERVERS = (
         env={"CLANGD_FLAGS": ""},
         project_files=("compile_commands.json", "compile_flags.txt", ".clangd"),
         guesses=True,
+    ),
+    Server(
+        "jdtls",
+        ("java",),
+        # Both folders are relative to its temporary one.
+        (
+            *("jdtls", "-data", "data", "-configuration", "configuration"),
+            "--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false",
+        ),
+        install="brew install jdtls, or conda install jdtls; it needs Java 21",
+        options=_java_options(imports_builds=False),
+        project_files=_JVM_PROJECT,
+        when_trusted={"options": _java_options(imports_builds=True), "stand_in": None},
+        follows_events=False,
+        stand_in=eclipse.write_project,
+        reports_status=True,
+    ),
+    Server(
+        "intelephense",
+        ("php",),
+        ("intelephense", "--stdio"),
+        install="npm install -g intelephense",
+        options={"storagePath": ".", "globalStoragePath": "."},
+        settings={
+            "intelephense": {"diagnostics": {"enable": False}, "telemetry": {"enabled": False}}
+        },
+        project_files=("composer.json", "composer.lock"),
+        follows_events=False,
+        reports_status=True,
+    ),
+    # Each of the rest learns about a project by running its build, or loading its plugins.
+    Server(
+        "kotlin-language-server",
+        ("kotlin",),
+        ("kotlin-language-server",),
+        install="brew install kotlin-language-server, or conda install kotlin-language-server",
+        options={"storagePath": "."},
+        project_files=_JVM_PROJECT,
+        needs_trust=True,
+        follows_events=False,
+    ),
+    Server(
+        "csharp-ls",
+        ("csharp",),
+        ("csharp-ls",),
+        install="dotnet tool install --global csharp-ls",
+        env={"DOTNET_CLI_TELEMETRY_OPTOUT": "1"},
+        project_files=("*.csproj", "*.sln", "*.slnx", "Directory.*.props"),
+        needs_trust=True,
+        follows_events=False,
+    ),
+    Server(
+        # Not ruby-lsp: where it does not know a receiver, it gives every method of the name.
+        "solargraph",
+        ("ruby",),
+        ("solargraph", "stdio"),
+        install="gem install solargraph",
+        project_files=("Gemfile", "Gemfile.lock", ".solargraph.yml"),
+        needs_trust=True,
+        follows_events=False,
+    ),
+    Server(
+        "sourcekit-lsp",
+        ("swift",),
+        ("sourcekit-lsp",),
+        install="it comes with Swift and with Xcode",
+        project_files=("Package.swift", "Package.resolved"),
+        needs_trust=True,
+        follows_events=False,
+    ),
+    Server(
+        "metals",
+        ("scala",),
+        ("metals",),
+        install="cs install metals",
+        settings={"metals": {"autoImportBuild": "all"}},
+        project_files=("*.sbt", "build.mill", *_JVM_PROJECT),
+        needs_trust=True,
+        follows_events=False,
     ),
 )

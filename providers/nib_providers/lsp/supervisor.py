@@ -5,16 +5,17 @@ from __future__ import annotations
 import threading
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_providers.lsp.documents import Documents
 from nib_providers.lsp.launch import environment, find_hazard
-from nib_providers.lsp.positions import Place
 from nib_providers.lsp.servers import Server, ServerError
 from nib_providers.lsp.settings import settings_path
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile
+    from nib_indexer import Snapshot
+    from nib_providers.lsp.batch import Batch
     from nib_providers.lsp.client import Client
 
 MAX_CRASHES = 3
@@ -35,11 +36,12 @@ class Supervisor:
         self._program = program
         self._root = root
         self._running: _Running | None = None
+        self._stand_in: TemporaryDirectory[str] | None = None
         self._closed = False
         self._crashes = 0
         self._last_crash = (0.0, "")
         self._silent_since: float | None = None
-        # A server holds one state of the files, so it takes one question at a time.
+        # A server holds one state of the files, so it takes one batch at a time.
         self._turn = threading.Lock()
         self._life = threading.Lock()
 
@@ -48,21 +50,25 @@ class Supervisor:
         running = self._running
         return running is not None and (running.client.is_busy or not running.client.is_started)
 
-    def definition(
-        self, snapshot: Snapshot, file: SourceFile, offset: int, deadline: float
-    ) -> tuple[Place, ...]:
+    @property
+    def is_warm(self) -> bool:
+        """Whether a question would find it loaded."""
+        running = self._running
+        return running is not None and running.client.has_answered and not running.client.is_busy
+
+    def ask(self, snapshot: Snapshot, batch: Batch, deadline: float) -> None:
         """Raises `TimeoutError` at the deadline, and `ServerError` for any other failure."""
         if not self._turn.acquire(timeout=max(deadline - time.monotonic(), 0)):
             raise TimeoutError
         try:
             if self._running is not None:
                 try:
-                    return self._attempt(snapshot, file, offset, deadline)
+                    return self._attempt(snapshot, batch, deadline)
                 except ServerError:
                     # It may have died since the last call, through no fault of this one.
                     if self._running is not None:
                         raise
-            return self._attempt(snapshot, file, offset, deadline)
+            return self._attempt(snapshot, batch, deadline)
         finally:
             self._turn.release()
 
@@ -70,17 +76,14 @@ class Supervisor:
         self._closed = True
         self._stop()
 
-    def _attempt(
-        self, snapshot: Snapshot, file: SourceFile, offset: int, deadline: float
-    ) -> tuple[Place, ...]:
+    def _attempt(self, snapshot: Snapshot, batch: Batch, deadline: float) -> None:
         client, documents = self._running or self._start(snapshot)
         try:
             client.finish_start(deadline)
             if not documents.update(snapshot):
                 self._stop()
-                return self._attempt(snapshot, file, offset, deadline)
-            uri = documents.visit(file.path, file.data)
-            places = client.definition(uri, file.data, offset, deadline)
+                return self._attempt(snapshot, batch, deadline)
+            client.ask(documents.visit(batch.file.path, batch.file.data), batch, deadline)
         except TimeoutError:
             self._note_silence(client)
             raise
@@ -91,7 +94,7 @@ class Supervisor:
                 self._stop()
             raise
         self._crashes, self._silent_since = 0, None
-        return places
+        return None
 
     def _note_silence(self, client: Client) -> None:
         now = time.monotonic()
@@ -115,13 +118,23 @@ class Supervisor:
             if self._closed:
                 raise ServerError("was shut down")
             env = environment(self.server, self._root)
-            client = Client(self.server, self._program, env, self._root)
+            client = Client(self.server, self._program, env, self._shown_root(snapshot))
             documents = Documents(self.server, snapshot, client.connection.notify)
             self._running = _Running(client, documents)
             return self._running
 
+    def _shown_root(self, snapshot: Snapshot) -> Path:
+        if self.server.stand_in is None:
+            return self._root
+        self._stand_in = TemporaryDirectory(prefix="mcp-nib-", ignore_cleanup_errors=True)
+        self.server.stand_in(snapshot, folder := Path(self._stand_in.name).resolve())
+        return folder
+
     def _stop(self) -> None:
         with self._life:
             running, self._running, self._silent_since = self._running, None, None
+            stand_in, self._stand_in = self._stand_in, None
         if running is not None:
             running.client.connection.close()
+        if stand_in is not None:
+            stand_in.cleanup()

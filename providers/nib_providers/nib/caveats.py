@@ -11,6 +11,7 @@ from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
     from nib_indexer import Analysis, Covers, Node, Snapshot, Step, Symbol, Walk
+    from nib_providers.core.call import Call
 
 _ALSO_USED_FROM = {
     "c": (".cu", ".cuh", ".inc", ".m", ".mm", ".pyx", ".tcc"),
@@ -26,6 +27,14 @@ def unsupported(path: str) -> str:
         f"the language of {path} is not supported, so its symbols and uses are unknown. "
         "search_text and read_code work on it."
     )
+
+
+def note_servers(reply: Reply, call: Call) -> None:
+    """Say what the language servers have yet to settle, or why they could not."""
+    if call.servers and (still_open := call.servers.open_note):
+        reply.headnote(still_open)
+    for note in call.server_notes:
+        reply.footnote(note)
 
 
 def note_limits(reply: Reply, walk: Walk) -> None:

@@ -41,8 +41,7 @@ def definition(
     use, *others = _uses_meant(file, line, symbol)
     verdict = call.analysis.definitions.of(file, use, Consult.UNLESS_PROVEN)
     dependency = call.servers.dependency(file, use) if call.servers else None
-    for note in call.server_notes:
-        reply.footnote(note)
+    caveats.note_servers(reply, call)
     caveats.note_flaws(reply, snapshot, [file.path])
     _note_other_uses(reply, call.analysis, file, verdict, others)
     if dependency:

@@ -49,6 +49,7 @@ def impact(
     walk = analysis.walk()
     users, tests = analysis.impact(changes, walk)
     caveats.note_limits(reply, walk)
+    caveats.note_servers(reply, call)
     caveats.note_set_ups(reply, analysis, tests)
     paths = [path_of(each.node) for each in changes.present]
     caveats.note_flaws(reply, snapshot, paths)

@@ -53,6 +53,7 @@ def references(
         steps = _uses(analysis, reply, symbols, within, text)
     else:
         steps = _importers(analysis, reply, nodes, within)
+    caveats.note_servers(reply, call)
     caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
     if symbols:
         tally = analysis.accounts.tally(symbols, within.covers, steps)

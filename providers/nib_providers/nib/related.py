@@ -65,6 +65,7 @@ def related(
         if path:
             reply.footnote("a route is shown whole, so path was not applied.")
         _show_route(reply, analysis, relation, nodes, goals, max(depth, _ROUTE_DEPTH))
+        caveats.note_servers(reply, call)
         return reply.result()
     within.explain(reply)
     walk = analysis.walk()
@@ -79,6 +80,7 @@ def related(
     elif len(steps) < len(found):
         reply.footnote(f"{len(steps) or 'none'} of {len(found)} under that path.")
     _qualify(reply, analysis, relation, nodes, found, depth)
+    caveats.note_servers(reply, call)
     caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
     reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
     return reply.result()

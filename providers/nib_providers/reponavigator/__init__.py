@@ -170,7 +170,7 @@ TOOL_SET = ToolSet(
             jump,
             max_chars=MAX_SOURCE_CHARS + _ROOM_AROUND_SOURCE,
             refusal_prefix="Jump failed: ",
-            asks_servers=True,
+            asks_servers="lookup",
         ),
     ),
 )

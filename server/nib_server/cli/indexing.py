@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from nib_indexer import index_folder
 from nib_server.cli.options import PATH, dry_run_option, manifest_option, repo_argument
 from nib_server.cli.terminal import counted, progress_bar, size_text
+
+if TYPE_CHECKING:
+    from nib_indexer import ScipFile
 
 NAMED_PER_REASON = 3
 STATE_MEANINGS = {
@@ -27,6 +31,7 @@ STATE_MEANINGS = {
 Examples:
   mcp-nib index
   mcp-nib index ~/src/django --exclude docs/ --exclude '*.po'
+  mcp-nib index --scip index.scip          made by scip-typescript or its like
   mcp-nib index --out build/index          for `serve REPO --manifest` elsewhere
 """
 )
@@ -34,6 +39,12 @@ Examples:
 @click.option("--out", type=PATH, metavar="DIR", help="Write the index here, not in the cache.")
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out.")
 @click.option("--include", multiple=True, metavar="GLOB", help="Take these in, though ignored.")
+@click.option(
+    "--scip",
+    multiple=True,
+    metavar="FILE",
+    help="Settle guesses with this output of a SCIP indexer.",
+)
 @click.option("--semantic", is_flag=True, help="Also build vectors, for explore's dense policies.")
 @click.option("--encoder", metavar="MODEL", help="Build vectors with this model name or folder.")
 @click.option("--reranker", metavar="MODEL", help="Add this cross-encoder, for hybrid_rerank.")
@@ -42,16 +53,19 @@ def index(
     out: Path | None,
     include: tuple[str, ...],
     exclude: tuple[str, ...],
+    scip: tuple[str, ...],
     semantic: bool,
     encoder: str | None,
     reranker: str | None,
 ) -> None:
     """Build or update a repository's index, and print the path of its manifest.
 
-    Globs are written as in .gitignore. They are kept for later runs; --exclude '' clears them.
+    Globs are written as in .gitignore. They are kept for later runs, and so are SCIP files;
+    --exclude '' and --scip '' clear them.
     """
     from nib_indexer import build_index
 
+    scip_files = _read_scip_files(scip)
     with progress_bar("Indexing") as progress:
         summary = build_index(repo, out, include or None, exclude or None, progress)
     click.echo(
@@ -64,6 +78,7 @@ def index(
         click.echo(f"Skipped {skipped}:", err=True)
         for line in _by_reason(summary.skipped):
             click.echo(f"  {line}", err=True)
+    _update_scip(summary.root, summary.manifest_path, scip_files)
     if semantic or encoder or reranker:
         from nib_indexer import Repository, build_vectors
 
@@ -96,7 +111,7 @@ def status(repo: Path | None, manifest: Path | None, paths: tuple[str, ...], as_
 
     A file in place of REPO stands for --path.
     """
-    from nib_indexer import Repository, explain
+    from nib_indexer import Repository, explain, scip_coverage
     from nib_indexer import status as report_on
 
     if repo and repo.is_file():
@@ -107,7 +122,8 @@ def status(repo: Path | None, manifest: Path | None, paths: tuple[str, ...], as_
         if paths:
             report = {path: explain(repository, path) for path in paths}
         else:
-            report = report_on(repository)
+            scip = [each._asdict() for each in scip_coverage(repository.location)]
+            report = report_on(repository) | {"scip": scip}
     if as_json:
         click.echo(json.dumps(report, indent=2))
     elif paths:
@@ -134,6 +150,42 @@ def clean(everything: bool, dry_run: bool) -> None:
         click.echo(f"{verb} the index of {each.root or each.folder.name} ({size_text(each.size)})")
     kept = f"{counted(len(indexes) - len(doomed), 'index', 'indexes')} kept."
     click.echo(kept if doomed else f"Nothing to remove; {kept}")
+
+
+def _read_scip_files(paths: tuple[str, ...]) -> list[ScipFile] | None:
+    """Read them before anything is built, so that a bad one changes nothing."""
+    if not paths:
+        return None
+    from nib_indexer import read_scip
+
+    return [read_scip(Path(path).expanduser().resolve()) for path in paths if path]
+
+
+def _update_scip(root: Path, manifest: Path, files: list[ScipFile] | None) -> None:
+    from nib_indexer import Repository, scip_coverage
+
+    with Repository.open(root, manifest) as repository:
+        if files is None and not scip_coverage(repository.location):
+            return
+        from nib_indexer import import_scip, refresh_scip
+
+        if files is None:
+            refresh_scip(repository)
+        else:
+            import_scip(repository, files)
+        for coverage in scip_coverage(repository.location):
+            click.echo(f"SCIP {_describe_scip(coverage._asdict())}", err=True)
+
+
+def _describe_scip(coverage: dict[str, Any]) -> str:
+    source = f"{coverage['path']} ({coverage['tool']})"
+    if not coverage["files"]:
+        return f"{source}: its data is lost; `mcp-nib index` imports it again"
+    share = math.floor(100 * coverage["applicable_uses"] / max(coverage["uses"], 1))
+    return (
+        f"{source}: applies to {coverage['unchanged_files']:,} of "
+        f"{counted(coverage['files'], 'file')}, and {share}% of {counted(coverage['uses'], 'use')}"
+    )
 
 
 def _root_around(file: Path) -> Path | None:
@@ -163,6 +215,7 @@ def _rows(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "Remarks", f"{len(report['remarks']):,}"
         yield from (("", line) for line in _by_reason(report["remarks"]))
     yield "Views", ", ".join(report["views"])
+    yield from (("SCIP", _describe_scip(each)) for each in report["scip"])
     yield "Size", size_text(report["bytes"])
     yield "Manifest", report["manifest"]
 

@@ -119,7 +119,7 @@ def call(tool: str, arguments: str, **options: Any) -> None:
         raise click.UsageError(
             f"""The arguments are not JSON ({error}). Write them as '{{"name": "value"}}'."""
         ) from None
-    with _open_provider(**options) as provider:
+    with _open_provider(**options, is_patient=True) as provider:
         try:
             # As bytes, because click would strip escape codes that are part of the source.
             click.echo(provider.dispatch(tool, parsed).encode(errors="replace"))
@@ -170,12 +170,14 @@ def _open_provider(
     lsp: Literal["auto", "off"],
     max_chars: int | None,
     allow_guess: bool,
+    is_patient: bool = False,
 ) -> Provider:
     from nib_indexer import Repository
     from nib_providers import Provider
     from nib_providers.core.call import Options
 
-    return Provider(Repository.open(repo, manifest), sets, Options(lsp, max_chars, allow_guess))
+    options = Options(lsp, max_chars, allow_guess, is_patient)
+    return Provider(Repository.open(repo, manifest), sets, options)
 
 
 def _open_endpoint(

@@ -12,9 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nib_indexer import ENCODINGS
 from nib_indexer.workspace.repository import Repository
-from nib_providers.lsp import bridge, documents, supervisor
-from nib_providers.lsp.positions import ENCODINGS, Place, position_of
+from nib_providers.lsp import documents, resolver, supervisor
+from nib_providers.lsp.positions import Place, position_of
 from nib_providers.reponavigator import RepoNavigatorProvider
 from support import MCP_NIB
 
@@ -28,7 +29,7 @@ def ask(open_provider, vague_repo, monkeypatch):
     provider = open_provider(vague_repo, lsp="auto")
 
     def ask_(wait=20, **arguments):
-        monkeypatch.setattr(bridge, "WAIT_SECONDS", wait)
+        monkeypatch.setattr(resolver, "WAIT_SECONDS", wait)
         return provider.dispatch("definition", LOOKUP | arguments)
 
     return ask_
@@ -225,7 +226,7 @@ def test_no_server_outlives_mcp_nib(mock_server, vague_repo, end):
 
 def test_jump_reports_the_server_as_its_backend(mock_server, vague_repo, monkeypatch):
     mock_server()
-    monkeypatch.setattr(bridge, "WAIT_SECONDS", 20)
+    monkeypatch.setattr(resolver, "WAIT_SECONDS", 20)
     with RepoNavigatorProvider(Repository.open(vague_repo)) as provider:
         reply = provider.dispatch("jump", {"file_path": "use.py", "symbol": "lookup"})
         assert reply.endswith('"right"\n\nIt is defined in: answers.py')

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from nib_indexer.base.errors import NibError
-from nib_providers.lsp import bridge, check_servers
+from nib_providers.lsp import check_servers, resolver
 from nib_providers.lsp.dependencies import MAX_LINES, read_definition
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS, Server
@@ -18,7 +18,7 @@ LIBRARY = "BEFORE = 1\ndef lookup(\n    key,\n):\n\n    return 'inside'\n\nAFTER
 
 @pytest.fixture(autouse=True)
 def patience(monkeypatch):
-    monkeypatch.setattr(bridge, "WAIT_SECONDS", 20)
+    monkeypatch.setattr(resolver, "WAIT_SECONDS", 20)
 
 
 def write_program(path, script="exit 0"):

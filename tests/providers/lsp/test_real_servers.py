@@ -1,18 +1,18 @@
-"""Every built-in server, for real. All but ty are skipped where they are not installed."""
+"""Built-in servers, for real. All but ty need `make test-servers`, and must be on PATH."""
 
 import os
 import shutil
 import sys
 from contextlib import closing
-from functools import cache
 from typing import NamedTuple
 
 import pytest
 
 from nib_indexer.workspace.repository import Repository
-from nib_providers.lsp import Bridge, bridge, check_servers
-from nib_providers.lsp.resolver import targets_at
+from nib_providers.lsp import Bridge, resolver
+from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS
+from nib_providers.lsp.verdicts import targets_at
 from support import split_files, write_files
 
 
@@ -120,22 +120,66 @@ CPP = Project(
     Index: {Background: Build}
     """,
 )
+JAVA = Project(
+    "src/test/java/app/Use.java",
+    "src/main/java/shop/Rates.java",
+    """
+    #- src/main/java/shop/Rates.java
+    package shop; public class Rates {
+      public int lookup() { return 0; }
+    }
+    #- src/test/java/app/Use.java
+    package app;
+    class Use { String total = "é日本😀" + new shop.Rates().lookup(); }
+    #- build.gradle
+    "TRAP".execute()
+    #- pom.xml
+    <project/>
+    """,
+)
+PHP = Project(
+    "use.php",
+    "lib/Rates.php",
+    """
+    #- lib/Rates.php
+    <?php class Rates {
+      function lookup() {}
+    }
+    #- use.php
+    <?php echo "é日本😀", (new Rates())->lookup();
+    """,
+)
+KOTLIN = Project(
+    "Use.kt",
+    "Rates.kt",
+    """
+    #- Rates.kt
+    class Rates {
+      fun lookup() = 0
+    }
+    #- Use.kt
+    val total = "é日本😀" + Rates().lookup()
+    """,
+)
 PROJECTS = {"python": PYTHON, "typescript": TYPESCRIPT, "go": GO, "rust": RUST, "c": CPP}
+PROJECTS |= {"java": JAVA, "php": PHP, "kotlin": KOTLIN}
+TRIED = [server for server in SERVERS if server.languages[0] in PROJECTS]
 
 
-@cache
-def states():
-    return {check.name: check.state for check in check_servers()}
+def skip_unless_installed(server):
+    if server.name != "ty" and not os.environ.get("MCP_NIB_SERVERS"):
+        pytest.skip("run `make test-servers`")
+    if find_program(server, None) is None:
+        pytest.skip(f"{server.name} is not installed")
 
 
 def contents(root):
     return {path: path.is_file() and path.read_bytes() for path in root.rglob("*")}
 
 
-@pytest.mark.parametrize("server", SERVERS, ids=lambda server: server.name)
+@pytest.mark.parametrize("server", TRIED, ids=lambda server: server.name)
 def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_path):
-    if server.name != "ty" and states()[server.name] != "ok":
-        pytest.skip(f"{server.name} is not installed")
+    skip_unless_installed(server)
     project, root = PROJECTS[server.languages[0]], tmp_path / "a répo"
     trap = write_files(tmp_path, {"g++": f"#!/bin/sh\ntouch {tmp_path}/sprung\n"}) / "g++"
     trap.chmod(0o755)
@@ -177,12 +221,12 @@ def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_p
 
         library.write_text(source)
         assert repository.read(look) == [(project.library, 2)]
-    assert (tmp_path / "sprung").exists() == server.needs_trust
+    assert (tmp_path / "sprung").exists() == (server.name == "pyrefly")
 
 
 @pytest.fixture
 def with_ty(open_provider, make_repo, monkeypatch):
-    monkeypatch.setattr(bridge, "WAIT_SECONDS", 20)
+    monkeypatch.setattr(resolver, "WAIT_SECONDS", 20)
     monkeypatch.setenv("PATH", os.defpath)
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     monkeypatch.delenv("CONDA_PREFIX", raising=False)
@@ -226,9 +270,8 @@ def test_ty_reaches_the_standard_library_and_the_repositorys_environment(with_ty
 def test_clangd_leads_to_the_body_and_its_guesses_are_not_believed(
     open_provider, make_repo, monkeypatch
 ):
-    if states()["clangd"] != "ok":
-        pytest.skip("clangd is not installed")
-    monkeypatch.setattr(bridge, "WAIT_SECONDS", 20)
+    skip_unless_installed(next(server for server in SERVERS if server.name == "clangd"))
+    monkeypatch.setattr(resolver, "WAIT_SECONDS", 20)
     root = make_repo("""
         #- rates.hpp
         struct Decoy { int lookup_rate(); };

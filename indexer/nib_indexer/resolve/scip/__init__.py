@@ -1,0 +1,1 @@
+"""Verdicts from SCIP indexes that the user made. Only importing one loads protobuf."""
