@@ -1,7 +1,7 @@
 """Puts what a compiler says in the index's terms.
 
 A compiler points at a place. That may be a constructor where the name is a type's, or the third
-assignment to a field; and it says nothing of the subtypes to which a call may be dispatched.
+assignment to a field.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class Opinions:
         if not any(placed):
             return own
         verdict = opinion._replace(targets=tuple(dict.fromkeys(t for each in placed for t in each)))
-        return self._with_receiver(own, self._with_type(use, verdict))
+        return self._with_type(use, verdict)._replace(receiver=own.receiver)
 
     def _placed(self, use: Use, target: Target) -> tuple[Target, ...]:
         """A place that is no symbol may still be a field's, or the name of what it passes on."""
@@ -56,8 +56,3 @@ class Opinions:
         others = tuple(each for each in verdict.targets if each.symbol not in constructors)
         made = others or (target_of(self._snapshot.file(owner.path), owner),)
         return verdict._replace(targets=made, constructors=constructors)
-
-    def _with_receiver(self, own: Verdict, verdict: Verdict) -> Verdict:
-        """Without a better idea of the receiver, any subtype of the member's owner may be it."""
-        owners = (self._syntax.owner(each) for each in verdict.symbols)
-        return verdict._replace(receiver=own.receiver or next(owners, None))

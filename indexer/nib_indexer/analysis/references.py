@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, best_of_each, everywhere
 from nib_indexer.languages import family_of, is_test_path
-from nib_indexer.model.verdict import Doubt, Grade, Link, Reason, Target, Verdict
+from nib_indexer.model.verdict import SYNTAX, Doubt, Grade, Link, Reason, Target, Verdict
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
@@ -103,6 +103,7 @@ class _Subject:
         self.symbols = symbols
         self._syntax = syntax
         self._name = symbols[0].name
+        self._is_replaced: dict[Symbol, bool] = {}
         self._identities = set(map(syntax.identity, symbols))
         owner = syntax.owner(symbols[0]) if syntax.is_constructor(symbols[0]) else None
         self._constructed = _Subject(syntax, [owner]) if owner else None
@@ -122,12 +123,26 @@ class _Subject:
         for symbol in self.symbols:
             if reason := self._syntax.may_mean(file, use, verdict, symbol):
                 return Link(symbol, reason)
-        return None
+        return self._dispatch(verdict)
 
     def doubts(self, file: SourceFile, use: Use, verdict: Verdict) -> bool:
         """Whether a use would be listed as a guess."""
         link = self.link(file, use, verdict)
         return link is not None and not link.is_proven
+
+    def _dispatch(self, verdict: Verdict) -> Link | None:
+        """A compiler names a member but not the receiver, which may be of any subtype."""
+        if verdict.source == SYNTAX or verdict.receiver:
+            return None
+        for member in (each for each in verdict.symbols if each.name == self._name):
+            if member not in self._is_replaced:
+                others = [*self._syntax.overrides(member)]
+                # Assigning a base's field only seems to define another.
+                others += self._syntax.overridden(member) if member.is_attribute else ()
+                self._is_replaced[member] = self._has_any(link.symbol for link in others)
+            if self._is_replaced[member] and (owner := self._syntax.owner(member)):
+                return Link(self.symbols[0], Reason(Doubt.DISPATCH, owner.name))
+        return None
 
     def _construction(self, file: SourceFile, use: Use, verdict: Verdict) -> Link | None:
         """Calling a type runs a constructor, whose own name need not be written there."""

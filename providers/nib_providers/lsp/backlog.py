@@ -1,4 +1,4 @@
-"""Questions that are put in the background, and the answers to them for one snapshot."""
+"""Questions that are put in the background, and the answers to them."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class _Job(NamedTuple):
 
 
 class Backlog:
-    """Any edit may change what a name means, so a new snapshot starts with a clean slate."""
+    """An edit to any file of the language may change what a name means, and ends all answers."""
 
     def __init__(self, team: Team) -> None:
         self.team = team
@@ -70,15 +70,17 @@ class Backlog:
 
     def close(self) -> None:
         with self._progress:
-            self._start_over(None)
+            self._start_over()
 
     def _kept(self, snapshot: Snapshot, file: SourceFile) -> dict[int, Answer]:
-        if snapshot is not self._snapshot:
-            self._start_over(snapshot)
+        before = self._snapshot
+        if before and before is not snapshot and not self.team.sees_no_change(before, snapshot):
+            self._start_over()
+        self._snapshot = snapshot
         return self._answers.setdefault(file.path, {})
 
-    def _start_over(self, snapshot: Snapshot | None) -> None:
-        self._snapshot, self._answers = snapshot, {}
+    def _start_over(self) -> None:
+        self._answers = {}
         self._jobs.clear()
 
     def _add(self, job: _Job, *, is_urgent: bool) -> None:
@@ -121,5 +123,6 @@ class Backlog:
             job.answers.update((at, each) for at, each in answers.items() if not each.is_late)
             self._progress.notify_all()
             is_done = job.offsets <= job.answers.keys()
-            if not is_done and job.snapshot is self._snapshot and job.turns + 1 < MAX_TURNS:
+            is_current = job.answers is self._answers.get(job.file.path)
+            if is_current and not is_done and job.turns + 1 < MAX_TURNS:
                 self._add(job._replace(turns=job.turns + 1), is_urgent=False)

@@ -34,16 +34,14 @@ class Documents:
         self._server = server
         self._root = snapshot.root
         self._notify = notify
-        names = (*server.project_files, *map(basename, server.hazards))
-        self._project_file = re.compile("|".join(map(translate, names)) or "(?!)")
-        self._digests = self._relevant(snapshot)
+        self._digests = relevant_digests(server, snapshot)
         self._edited: set[str] = set()
         self._visited: list[str] = []
         self._version = 0
 
     def update(self, snapshot: Snapshot) -> bool:
         """Tell the server what changed. Returns False if only a new server would be right."""
-        digests = self._relevant(snapshot)
+        digests = relevant_digests(self._server, snapshot)
         if digests is self._digests:
             return True
         events = _events(self._digests, digests)
@@ -70,7 +68,7 @@ class Documents:
     def _needs_restart(self, events: dict[str, int]) -> bool:
         return (
             len(self._edited | events.keys()) > MAX_EDITED
-            or any(self._is_project_file(path) for path in events)
+            or any(_project_files(self._server).match(basename(path)) for path in events)
             or not (self._server.follows_events or set(events.values()) <= {_CHANGED})
         )
 
@@ -106,17 +104,24 @@ class Documents:
     def _uri(self, path: str) -> str:
         return (self._root / path).as_uri()
 
-    def _relevant(self, snapshot: Snapshot) -> dict[str, str]:
-        """Return the digests of the files that matter to this server: one object per snapshot."""
-        paths = filter(self._matters, snapshot.paths)
-        key = Documents, self._server.name
-        return snapshot.cached(key, lambda: {path: snapshot.digest(path) for path in paths})
 
-    def _matters(self, path: str) -> bool:
-        return _language_name(path) in self._server.languages or self._is_project_file(path)
+def relevant_digests(server: Server, snapshot: Snapshot) -> dict[str, str]:
+    """Return the digests of the files that matter to a server: one object per snapshot."""
 
-    def _is_project_file(self, path: str) -> bool:
-        return self._project_file.match(basename(path)) is not None
+    def digests() -> dict[str, str]:
+        is_project_file = _project_files(server).match
+        return {
+            path: snapshot.digest(path)
+            for path in snapshot.paths
+            if _language_name(path) in server.languages or is_project_file(basename(path))
+        }
+
+    return snapshot.cached((relevant_digests, server.name), digests)
+
+
+def _project_files(server: Server) -> re.Pattern[str]:
+    names = (*server.project_files, *map(basename, server.hazards))
+    return re.compile("|".join(map(translate, names)) or "(?!)")
 
 
 def _events(before: dict[str, str], after: dict[str, str]) -> dict[str, int]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nib_providers.lsp.batch import Answer, Batch
+from nib_providers.lsp.documents import relevant_digests
 from nib_providers.lsp.servers import ServerError
 
 if TYPE_CHECKING:
@@ -27,6 +28,10 @@ class Team:
     @property
     def is_warm(self) -> bool:
         return self._current.is_warm
+
+    def sees_no_change(self, before: Snapshot, after: Snapshot) -> bool:
+        server = self._current.server
+        return relevant_digests(server, before) == relevant_digests(server, after)
 
     def ask(
         self, snapshot: Snapshot, file: SourceFile, offsets: Sequence[int], wait: float
