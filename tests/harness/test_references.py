@@ -66,7 +66,7 @@ def test_each_miss_has_a_cause_and_a_source_line(repo, tmp_path):
     assert "cart.py:2 could not ask def total(thing):" in lines
     assert any(line.startswith("cart.py:5 true use, guessed") for line in lines)
     assert any(line.startswith("python 2 3 0.0% 33.3% 0.0%") for line in lines)
-    assert load_run(tmp_path / "run").plan.arms == ["index", "grep"]
+    assert load_run(tmp_path / "run").plan.arms == ["references, lsp off", "grep"]
 
 
 def test_a_checkout_gets_its_own_cases(repo, tmp_path):
@@ -76,3 +76,16 @@ def test_a_checkout_gets_its_own_cases(repo, tmp_path):
     save(cases, other, other | {"repo": "us/third"})
     with pytest.raises(NibError, match="Cannot tell which cases are about shop"):
         run(repo, "--cases", cases)
+
+
+def test_a_sample_from_ty_is_saved_and_scores_the_same_again(repo, tmp_path):
+    cases = tmp_path / "cases.jsonl"
+    lines = run(repo, "--save", cases)
+    rows = {row["name"]: row for row in map(json.loads, cases.read_text().splitlines())}
+    assert rows["rate"]["uses"] == ["cart.py:3", "old.py:2"]
+    assert (rows["lookup"]["uses"], "cart.py:5" in rows["lookup"]["either"]) == (
+        ["cart.py:4"],
+        True,
+    )
+    assert any(line.startswith("python 3 4 100.0% 100.0% 100.0%") for line in lines)
+    assert run(repo, "--cases", cases)[:-1] == lines[:-1]

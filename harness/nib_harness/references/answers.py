@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -10,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.references.cases import Line, SymbolRow
 from nib_indexer import NibError
+from nib_indexer.analysis.account import whole_words
 from nib_providers.core.result import Result
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot, SourceFile, Symbol
+    from nib_indexer import Snapshot, Symbol
     from nib_providers import Provider
 
 _PAGE = 1000
@@ -46,18 +46,9 @@ def ask_references(provider: Provider, row: SymbolRow) -> Listing:
 
 
 def grep(name: str, snapshot: Snapshot) -> Listing:
-    lines = {
-        Line(path, file.line_of(offset))
-        for path in snapshot.files_with_word(name)
-        for file in [snapshot.file(path)]
-        for offset in word_offsets(file, name)
-    }
-    return Listing(lines, {})
-
-
-def word_offsets(file: SourceFile, word: str) -> list[int]:
-    pattern = rb"(?<![\w\x80-\xff])%b(?![\w\x80-\xff])" % re.escape(word.encode())
-    return [found.start() for found in re.finditer(pattern, file.data)]
+    paths = snapshot.files_with_word(name)
+    found = ((path, whole_words(snapshot.data(path), name)) for path in paths)
+    return Listing({Line(path, line) for path, words in found for line, _ in words}, {})
 
 
 def _definitions(row: SymbolRow, snapshot: Snapshot) -> list[Symbol]:

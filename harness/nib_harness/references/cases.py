@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, PositiveInt
 
 from nib_harness.cases.fields import Commit, Name, RelativePath
 from nib_harness.datasets import Packed, read_dataset
+from nib_harness.jsonl import write_records
 from nib_indexer.base.errors import NibError
 from nib_indexer.languages import language_of
 
@@ -94,7 +95,20 @@ def read_cases(path: Path, repositories: Path | None = None) -> list[ReferenceCa
     symbols = [record.parse(SymbolRow) for record in read_dataset(path, "uses")]
     if not symbols:
         raise NibError(f"{path} holds no cases. Each line should be one JSON object.")
-    described = _read_repositories(repositories or path.with_name(REPOSITORIES_FILE))
+    return as_cases(symbols, _read_repositories(repositories or path.with_name(REPOSITORIES_FILE)))
+
+
+def write_cases(path: Path, cases: Sequence[ReferenceCase]) -> None:
+    """Write a file of symbols, and add their repositories to those described beside it."""
+    beside = path.with_name(REPOSITORIES_FILE)
+    described = _read_repositories(beside) | {case.symbol.repo: case.repository for case in cases}
+    write_records(path, (_as_record(case.symbol) for case in cases))
+    write_records(beside, (row.model_dump() for row in described.values()))
+
+
+def as_cases(
+    symbols: Sequence[SymbolRow], described: Mapping[str | None, RepositoryRow]
+) -> list[ReferenceCase]:
     languages: dict[str | None, set[str]] = {}
     for symbol in symbols:
         paths = {symbol.path, *(use.path for use in symbol.uses)}
@@ -126,6 +140,11 @@ def cases_about(
             f"or name the folder after it: {', '.join(sorted(map(str, chosen)))}."
         )
     return [case for case in cases if case.symbol.repo in chosen]
+
+
+def _as_record(row: SymbolRow) -> dict[str, object]:
+    lines = {"uses": list(map(str, row.uses)), "either": list(map(str, row.either))}
+    return row.model_dump(exclude=set(lines)) | lines
 
 
 def _read_repositories(path: Path) -> dict[str | None, RepositoryRow]:

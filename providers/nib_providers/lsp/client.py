@@ -44,7 +44,7 @@ class Client:
         self._checks_by_hover = False
         self._tasks: set[int | str] = set()
         self._idle: Future[None] = Future()
-        self._set_idle(not server.reports_status)
+        self._set_idle(server.is_ready == "at once")
         self._folders = [{"uri": root.as_uri(), "name": root.name}] if server.takes_root else None
         self.connection = Connection((program, *server.command[1:]), env, self._handle)
         self._handshake = self.connection.send(
@@ -138,15 +138,13 @@ class Client:
                 return self._folders
             case "experimental/serverStatus", {"quiescent": quiescent}:
                 self._set_idle(quiescent)
-            case ("language/status", {"type": "ServiceReady"}) | ("indexingEnded", _):
+            case "language/status", {"type": "ServiceReady"}:
                 self._set_idle(True)
-            case "indexingStarted", _:
-                self._set_idle(False)
             case "$/progress", {"value": {"title": str(title)}} if title.startswith("Error"):
                 pass  # gopls shows a lasting error as work that never ends.
             case "$/progress", {"token": token, "value": {"kind": "begin" | "end" as kind}}:
                 (self._tasks.add if kind == "begin" else self._tasks.discard)(token)
-                if not self.server.reports_status:
+                if self.server.is_ready != "by its status":
                     self._set_idle(not self._tasks)
         return None
 

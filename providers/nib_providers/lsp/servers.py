@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from nib_indexer import NibError
 from nib_providers.lsp import eclipse
@@ -47,8 +47,8 @@ class Server:
     """Whether it may be told the repository's root."""
     stand_in: Callable[[Snapshot, Path], None] | None = None
     """Writes a project into an empty folder, which the server is given in place of the root."""
-    reports_status: bool = False
-    """Whether it says when it is ready, by a notification of its own."""
+    is_ready: Literal["at once", "after its first work", "by its status"] = "at once"
+    """When its answers count. The first two also pause for any work whose progress it reports."""
     guesses: bool = False
     """Whether it matches by name, among the files opened before, where it cannot resolve."""
 
@@ -173,7 +173,7 @@ SERVERS = (
             ".rust-project.json",
         ),
         when_trusted={"options": {"checkOnSave": False, "cachePriming": {"enable": False}}},
-        reports_status=True,
+        is_ready="by its status",
     ),
     Server(
         "clangd",
@@ -200,7 +200,7 @@ SERVERS = (
         when_trusted={"options": _java_options(imports_builds=True), "stand_in": None},
         follows_events=False,
         stand_in=eclipse.write_project,
-        reports_status=True,
+        is_ready="by its status",
     ),
     Server(
         "intelephense",
@@ -213,7 +213,7 @@ SERVERS = (
         },
         project_files=("composer.json", "composer.lock"),
         follows_events=False,
-        reports_status=True,
+        is_ready="after its first work",
     ),
     # Each of the rest learns about a project by running its build, or loading its plugins.
     Server(

@@ -1,5 +1,6 @@
 """Built-in servers, for real. All but ty need `make test-servers`, and must be on PATH."""
 
+import math
 import os
 import shutil
 import sys
@@ -12,7 +13,6 @@ from nib_indexer.workspace.repository import Repository
 from nib_providers.lsp import Bridge, resolver
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS
-from nib_providers.lsp.verdicts import targets_at
 from support import split_files, write_files
 
 
@@ -180,7 +180,8 @@ def contents(root):
 @pytest.mark.parametrize("server", TRIED, ids=lambda server: server.name)
 def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_path):
     skip_unless_installed(server)
-    project, root = PROJECTS[server.languages[0]], tmp_path / "a répo"
+    project = PROJECTS[server.languages[0]]
+    root = tmp_path / ("repo" if project is KOTLIN else "a répo")  # Its server takes only ASCII.
     trap = write_files(tmp_path, {"g++": f"#!/bin/sh\ntouch {tmp_path}/sprung\n"}) / "g++"
     trap.chmod(0o755)
     text = project.files.replace("TRAP", str(trap)).replace("ROOT", str(root))
@@ -197,10 +198,10 @@ def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_p
     def look(snapshot):
         file = snapshot.file(project.use)
         [use] = file.uses_of("lookup")
-        answer = servers.definition(snapshot, file, use.offset, wait=120)
-        assert (answer.server, answer.notes) == (server.name, ())
-        targets = targets_at(snapshot, answer.places, file, use)
-        return [(each.path, each.line) for each in targets]
+        asker = resolver.ServerResolver(servers, snapshot, is_lookup=True, is_patient=True)
+        [verdict] = asker.resolve(file, [use], math.inf)
+        assert all("found no definition" in note for note in asker.notes), asker.notes
+        return [(each.path, each.line) for each in verdict.targets] if verdict else []
 
     with Repository.open(root) as repository, closing(servers):
         assert repository.read(look) == [(project.library, 2)]

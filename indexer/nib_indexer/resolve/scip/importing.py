@@ -37,15 +37,15 @@ def import_scip(repository: Repository, wanted: Sequence[ScipFile | Source]) -> 
     # To import a file a second time would tie its verdicts to the edits made since the first.
     new = [s for s in wanted if isinstance(s, ScipFile) and not is_sound(stores[s.digest])]
     for file in new:
-        repository.read(partial(_refuse_if_foreign, file))
+        repository.read(partial(refuse_if_foreign, file))
     for file in new:
-        repository.read(partial(_write, file, stores[file.digest]))
+        repository.read(partial(store_scip, file, stores[file.digest]))
     repository.set_view(VIEW, as_view(list(sources.values())))
     for unused in set(location.folder.glob(STORES)) - set(stores.values()):
         unused.unlink(missing_ok=True)
 
 
-def _refuse_if_foreign(file: ScipFile, snapshot: Snapshot) -> None:
+def refuse_if_foreign(file: ScipFile, snapshot: Snapshot) -> None:
     documents = [(path, each) for path, each in _by_path(file, snapshot) if path in snapshot]
     if not documents:
         raise NibError(
@@ -61,7 +61,7 @@ def _refuse_if_foreign(file: ScipFile, snapshot: Snapshot) -> None:
         )
 
 
-def _write(file: ScipFile, store: Path, snapshot: Snapshot) -> None:
+def store_scip(file: ScipFile, store: Path, snapshot: Snapshot) -> None:
     write_store(store, (_rows(snapshot, file, *each) for each in _by_path(file, snapshot)))
 
 

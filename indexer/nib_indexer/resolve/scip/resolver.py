@@ -14,6 +14,8 @@ from nib_indexer.resolve.scip.store import Definition, Store, open_store
 from nib_indexer.resolve.scip.view import sources_in
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.workspace.snapshot import Snapshot
 
@@ -23,10 +25,11 @@ SOURCE = "scip"
 class ScipResolver:
     """Has an opinion only while a use's file, and those of its definitions, are as they were."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, stores: Sequence[Path] | None = None) -> None:
+        """Without `stores`, it reads those of the snapshot's index."""
         self._snapshot = snapshot
-        stores = (snapshot.location.kept(each.store_name) for each in sources_in(snapshot.views))
-        self._paths = [path for path in stores if path.exists()]
+        kept = (snapshot.location.kept(each.store_name) for each in sources_in(snapshot.views))
+        self._paths = [path for path in stores or kept if path.exists()]
         self._verdicts: dict[tuple[str, ...], Verdict | None] = {}
 
     def resolve(
