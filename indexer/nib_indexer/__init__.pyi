@@ -5,7 +5,6 @@ from .analysis.chain import Consult as Consult
 from .analysis.changes import Change as Change
 from .analysis.changes import Changes as Changes
 from .analysis.exposure import Way as Way
-from .analysis.references import Usage as Usage
 from .analysis.steps import Covers as Covers
 from .analysis.steps import Node as Node
 from .analysis.steps import Step as Step
@@ -16,6 +15,7 @@ from .analysis.steps import name_of as name_of
 from .analysis.steps import path_of as path_of
 from .analysis.steps import symbols_among as symbols_among
 from .analysis.tests import TEST_DEPTH as TEST_DEPTH
+from .analysis.usage import Usage as Usage
 from .analysis.walk import Walk as Walk
 from .base.errors import NibError as NibError
 from .base.jsonc import parse_jsonc as parse_jsonc

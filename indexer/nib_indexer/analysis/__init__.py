@@ -61,7 +61,7 @@ class Analysis:
         return list(exposures(self.snapshot, self._syntax, symbol))
 
     def walk(self) -> Walk:
-        return Walk(self.snapshot)
+        return Walk(self.snapshot, self.references)
 
     def follow(self, relation: Relation, subject: Collection[Node] = ()) -> Follow:
         """Return one step along a relation. Overloads within `subject` are not told apart."""

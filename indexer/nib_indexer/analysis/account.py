@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Covers, Step
+from nib_indexer.analysis.words import count_lines, whole_words
 from nib_indexer.languages import family_of, is_test_path, language_of
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.ranking.index.roles import is_code, is_data, is_prose
 
 if TYPE_CHECKING:
-    from nib_indexer.analysis.references import References, Usage
+    from nib_indexer.analysis.references import References
+    from nib_indexer.analysis.usage import Usage
     from nib_indexer.model.facts import Symbol
     from nib_indexer.model.source import Use
     from nib_indexer.workspace.snapshot import Snapshot
 
 _GETTER = re.compile(r"(?:get|is)([A-Z])(\w*)")
-_LONGEST_CHARACTER = 4
 
 
 class Standing(IntEnum):
@@ -49,28 +50,54 @@ class Accounts:
         self._snapshot = snapshot
         self._references = references
 
-    def tally(
-        self, symbols: Sequence[Symbol], covers: Covers, listed: Iterable[Step]
-    ) -> Counter[Standing]:
+    def tally(self, usage: Usage, listed: Iterable[Step]) -> Counter[Standing]:
         """Count the lines of all indexed files that hold the name and are not `listed`."""
-        usage, taken = self._references.search(symbols, covers), _lines_of(listed)
-        return Counter(
-            each.standing
-            for path in self._snapshot.files_with_word(symbols[0].name)
-            for each in self._occurrences(symbols, path, usage, covers)
-            if (path, each.line) not in taken
-        )
+        taken: dict[str, set[int]] = {}
+        for step in listed:
+            taken.setdefault(step.path, set()).add(step.line)
+        unchecked, total = dict(usage.unchecked), Counter[Standing]()
+        for path in self._snapshot.files_with_word(usage.symbols[0].name):
+            lines = frozenset(taken.get(path, ()))
+            key = path, lines, self._unread_standing(path, usage, unchecked)
+            if (counts := usage.tallies.get(key)) is None:
+                counts = usage.tallies[key] = self._tally_file(usage, *key)
+            for standing, count in counts.items():
+                total[standing] += count
+        return +total
+
+    def _unread_standing(
+        self, path: str, usage: Usage, unchecked: Container[str]
+    ) -> Standing | None:
+        """Return the standing of all of a file's lines, if its code need not be looked at."""
+        if not usage.covers(path):
+            return Standing.NOT_COVERED
+        if path in usage.seen:
+            return None
+        if path in unchecked or self._snapshot.out_of_time:
+            return Standing.UNCHECKED
+        return None if is_code(path) or path == usage.symbols[0].path else Standing.TEXT
+
+    def _tally_file(
+        self, usage: Usage, path: str, taken: frozenset[int], standing: Standing | None
+    ) -> Counter[Standing]:
+        if standing is not None and not taken:
+            return Counter(
+                {standing: count_lines(self._snapshot.data(path), usage.symbols[0].name)}
+            )
+        found = self._occurrences(path, usage, standing)
+        return Counter(each.standing for each in found if each.line not in taken)
 
     def mentions(self, symbols: Sequence[Symbol], covers: Covers) -> Iterator[Step]:
         """Yield the lines that may mean the symbol where no resolver looks, prose last."""
         symbol, usage = symbols[0], self._references.search(symbols, covers)
-        taken = _lines_of(usage.steps)
+        taken, unchecked = _lines_of(usage.steps), dict(usage.unchecked)
         for step in self._property_reads(symbol, covers):
             taken.add((step.path, step.line))
             yield step
         holders = filter(covers, self._snapshot.files_with_word(symbol.name))
         for path in sorted(holders, key=_likeliest_first):
-            for _, line, standing, offset in self._occurrences(symbols, path, usage, covers):
+            unread = self._unread_standing(path, usage, unchecked)
+            for _, line, standing, offset in self._occurrences(path, usage, unread):
                 if (
                     standing in (Standing.TEXT, Standing.OTHER_LANGUAGE)
                     and (path, line) not in taken
@@ -82,17 +109,12 @@ class Accounts:
                     yield Step(path, reason, "text", offset, line)
 
     def _occurrences(
-        self, symbols: Sequence[Symbol], path: str, usage: Usage, covers: Covers
+        self, path: str, usage: Usage, unread: Standing | None
     ) -> Iterator[Occurrence]:
         """Yield one for each line of a file that holds the name."""
-        symbol = symbols[0]
+        symbols, symbol, otherwise = usage.symbols, usage.symbols[0], unread or Standing.TEXT
         in_code: dict[int, Standing] = {}
-        if not covers(path):
-            otherwise = Standing.NOT_COVERED
-        elif path in usage.unchecked or (path not in usage.seen and self._snapshot.out_of_time):
-            otherwise = Standing.UNCHECKED
-        else:
-            otherwise = Standing.TEXT
+        if unread is None:
             is_kin = family_of(path) == family_of(symbol.path)
             in_code = {
                 use.offset: _standing(use, is_kin) for use in self._uses(symbol, path, usage)
@@ -119,21 +141,6 @@ class Accounts:
                 data = self._snapshot.data(path)
                 reads = {n: at for n, at in whole_words(data, name) if data[at - 1 : at] == b"."}
                 yield from (Step(path, reason, "text", at, line) for line, at in reads.items())
-
-
-def whole_words(data: bytes, word: str) -> Iterator[tuple[int, int]]:
-    """Yield the line and byte of each match that no letter, digit or underscore touches."""
-    wanted, line, counted = word.encode(), 1, 0
-    start = data.find(wanted) if wanted else -1
-    while start >= 0:
-        end = start + len(wanted)
-        before = data[max(start - _LONGEST_CHARACTER, 0) : start].decode(errors="ignore")[-1:]
-        after = data[end : end + _LONGEST_CHARACTER].decode(errors="ignore")[:1]
-        if not (before.isalnum() or after.isalnum() or "_" in (before, after)):
-            line += data.count(b"\n", counted, start)
-            counted = start
-            yield line, start
-        start = data.find(wanted, start + 1)
 
 
 def _standing(use: Use, is_kin: bool) -> Standing:

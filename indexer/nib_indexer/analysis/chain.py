@@ -40,8 +40,11 @@ class Chain:
         self._further = further
         self._opinions = Opinions(snapshot, syntax)
         context = current_call.get()
-        started = context.started if context else time.monotonic()
-        self.deadline = started + limits.PARTIAL_ANSWER_SECONDS
+        self.started = context.started if context else time.monotonic()
+        self.deadline = self.started + limits.PARTIAL_ANSWER_SECONDS
+
+    def __len__(self) -> int:
+        return 1 + len(self._further)
 
     @property
     def is_syntax_alone(self) -> bool:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.revision import Revision
+from nib_indexer.analysis.steps import path_of
 from nib_indexer.languages import language_of
 
 if TYPE_CHECKING:
@@ -57,14 +58,14 @@ def changes_since(snapshot: Snapshot, base: str, covers: Covers) -> Changes:
         elif not revision.holds(path, snapshot.data(path)):
             edited.append(path)
     wanted = [*edited, *filter(language_of, changes.deleted_files)]
-    old_files = revision.files(sorted(wanted, key=lambda path: language_of(path) is None))
-    for path in wanted:
-        if path not in old_files:
-            changes.not_compared.append(path)
-        elif path in snapshot:
-            _compare(snapshot.file(path), old_files[path], changes)
+    compared = set()
+    for old in revision.files(sorted(wanted, key=lambda path: language_of(path) is None)):
+        compared.add(old.path)
+        if old.path in snapshot:
+            _compare(snapshot.file(old.path), old, changes)
         else:
-            changes.removed += old_files[path].symbols
+            changes.removed += old.symbols
+    changes.not_compared += (path for path in wanted if path not in compared)
     gone = {(each.path, each.qualified) for each in changes.removed}
     # That a class is gone says enough about its members.
     changes.removed = [
@@ -72,7 +73,7 @@ def changes_since(snapshot: Snapshot, base: str, covers: Covers) -> Changes:
         for each in changes.removed
         if (each.path, each.qualified.rpartition(".")[0]) not in gone
     ]
-    changes.present.sort(key=lambda change: change.how is How.ADDED)
+    changes.present.sort(key=lambda change: (change.how is How.ADDED, path_of(change.node)))
     return changes
 
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+import itertools
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from nib_indexer.analysis.steps import Covers, Step, best_of_each, everywhere
+from nib_indexer.analysis.steps import Covers, Step, everywhere
+from nib_indexer.analysis.usage import Usage
+from nib_indexer.base.caches import Lru
+from nib_indexer.base.sorted_paths import parent_of
 from nib_indexer.languages import family_of, is_test_path
 from nib_indexer.model.verdict import SYNTAX, Doubt, Grade, Link, Reason, Target, Verdict
 
@@ -19,31 +24,27 @@ if TYPE_CHECKING:
     from nib_indexer.workspace.snapshot import Snapshot
 
 
-@dataclass
-class Usage:
-    """What a search found, and what it saw on the way."""
-
-    steps: list[Step] = field(default_factory=list)
-    """Proven ones first, then source before tests."""
-    seen: dict[str, list[Use]] = field(default_factory=dict)
-    """For each file that was checked, every use of the names, whatever it means."""
-    external: list[Step] = field(default_factory=list)
-    """The uses that were taken for a library's."""
-    unchecked: set[str] = field(default_factory=set)
-    """The files for which the time ran out."""
-
-    @cached_property
-    def lines(self) -> list[Step]:
-        """The best step on each line."""
-        return best_of_each(self.steps, lambda step: (step.path, step.line))
+_ACCOUNT_SECONDS = 0.5
+"""What it is worth to have no line unchecked, when the page is full already."""
+_SECONDS_TO_REPLY = 3.0
+_KEPT_WORK = 100_000
+_LEAST_WORK_TO_KEEP = 200
+_PREFETCHED_FILES = 64
 
 
 class References:
     def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, chain: Chain) -> None:
+        self._deadline = chain.deadline - _SECONDS_TO_REPLY
+        self.was_cut = False
+        """Whether the deadline has stopped any search."""
         self._snapshot = snapshot
         self._syntax = syntax
         self._chain = chain
         self._searches: dict[tuple[frozenset[Symbol], Covers], Usage] = {}
+        self._kept: Lru[Usage] = snapshot.cached(("usages", len(chain)), lambda: Lru(_KEPT_WORK))
+
+    def stop_by(self, deadline: float) -> None:
+        self._deadline = min(self._deadline, deadline)
 
     def of(self, symbol: Symbol, among: Collection[Symbol] = ()) -> list[Step]:
         """Return the uses of a symbol, with those of its overloads if it is `among` them."""
@@ -56,31 +57,73 @@ class References:
 
     def search(self, symbols: Sequence[Symbol], covers: Covers = everywhere) -> Usage:
         """Find the uses of symbols of one name, which need not be told from each other."""
+        return self._advance(self._usage(symbols, covers, goes_on=False), lambda: False)
+
+    def page(self, symbols: Sequence[Symbol], covers: Covers, start: int, end: int) -> Usage:
+        """Search until the lines of one page are settled, and it is known that more follow."""
+        usage = self._usage(symbols, covers, goes_on=start > 0)
+        leisure = self._chain.started + (0 if start else _ACCOUNT_SECONDS)
+        return self._advance(usage, lambda: usage.settled > end and time.monotonic() > leisure)
+
+    def _usage(self, symbols: Sequence[Symbol], covers: Covers, goes_on: bool) -> Usage:
+        """A question that was answered in full starts anew: a language server may be up by now."""
         key = frozenset(symbols), covers
         if key not in self._searches:
-            self._searches[key] = self._search(_Subject(self._syntax, symbols), covers)
+            kept = self._kept.get(key)
+            if kept is not None and (goes_on or kept.unchecked):
+                self._searches[key] = kept.copy()
+            else:
+                files = self._likeliest_first(symbols[0], self._candidates(symbols, covers))
+                self._searches[key] = Usage(symbols, covers, deque(files))
         return self._searches[key]
 
-    def _search(self, subject: _Subject, covers: Covers) -> Usage:
-        usage = Usage()
-        for path, names in self._candidates(subject.symbols, covers).items():
-            if self._snapshot.out_of_time:
-                usage.unchecked.add(path)
-                continue
-            self._snapshot.checkpoint()
-            file = self._snapshot.file(path)
-            usage.seen[path] = [use for name in names for use in file.uses_of(name)]
-            uses = [use for use in usage.seen[path] if use.kind != "definition"]
-            verdicts = self._chain.resolve(file, uses, matters=partial(subject.doubts, file))
-            for use, verdict in zip(uses, verdicts, strict=True):
-                if link := subject.link(file, use, verdict):
-                    usage.steps.append(Step.at(file, use, link.reason))
-                elif verdict.grade is Grade.EXTERNAL:
-                    usage.external.append(Step(path, line=use.line))
-        usage.steps.sort(
-            key=lambda at: (not at.is_proven, is_test_path(at.path), at.path, at.offset)
-        )
+    def _advance(self, usage: Usage, is_enough: Callable[[], bool]) -> Usage:
+        subject, work_before = _Subject(self._syntax, usage.symbols), usage.work
+        try:
+            for number in itertools.count():
+                if not usage.unchecked or is_enough():
+                    break
+                if time.monotonic() > self._deadline:
+                    self.was_cut = True
+                    usage.end_round()
+                    break
+                if number % _PREFETCHED_FILES == 0:
+                    ahead = itertools.islice(usage.unchecked, _PREFETCHED_FILES)
+                    self._snapshot.prefetch(path for path, _ in ahead)
+                self._check_next(usage, subject)
+        finally:
+            if usage.work > max(work_before, _LEAST_WORK_TO_KEEP):
+                key, weight = (frozenset(usage.symbols), usage.covers), len(usage.unchecked)
+                self._kept.put(key, usage.copy(), usage.work + weight)
         return usage
+
+    def _check_next(self, usage: Usage, subject: _Subject) -> None:
+        self._snapshot.checkpoint()
+        path, names = usage.unchecked[0]
+        file = self._snapshot.file(path)
+        seen = [use for name in names for use in file.uses_of(name)]
+        uses = [use for use in seen if use.kind != "definition"]
+        steps, external = [], []
+        verdicts = self._chain.resolve(file, uses, matters=partial(subject.doubts, file))
+        for use, verdict in zip(uses, verdicts, strict=True):
+            if link := subject.link(file, use, verdict):
+                steps.append(Step.at(file, use, link.reason))
+            elif verdict.grade is Grade.EXTERNAL:
+                external.append(Step(path, line=use.line))
+        usage.check_off(seen, steps, external)
+
+    def _likeliest_first(
+        self, symbol: Symbol, files: dict[str, list[str]]
+    ) -> list[tuple[str, list[str]]]:
+        """Those beside the symbol or that name its owner, and source before tests."""
+        owners, folder = symbol.qualified.split(".")[-2:-1], parent_of(symbol.path)
+        near = {path for owner in owners for path in self._snapshot.files_with_word(owner)}
+
+        def distance(path: str) -> tuple[bool, bool, bool, str]:
+            is_near = path in near or parent_of(path) == folder
+            return path != symbol.path, not is_near, is_test_path(path), path
+
+        return [(path, files[path]) for path in sorted(files, key=distance)]
 
     def _candidates(self, symbols: Sequence[Symbol], covers: Covers) -> dict[str, list[str]]:
         """Return the files that could name the symbols, each with the names to look for."""

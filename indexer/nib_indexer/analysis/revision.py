@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import os
-import time
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nib_indexer.base.errors import NibError
-from nib_indexer.files.git import run_git, work_tree_around
+from nib_indexer.files.git import read_blobs, run_git, work_tree_around
 from nib_indexer.model.source import SourceFile
+from nib_indexer.workspace.call import current_call
 from nib_indexer.workspace.confinement import printable
 from nib_indexer.workspace.parsing.sources import parse_sources
 
@@ -20,8 +19,9 @@ if TYPE_CHECKING:
     from nib_indexer.workspace.snapshot import Snapshot
 
 _SUBMODULE, _LINK = "160000", "120000"
-_FETCH_SECONDS = 6
-_PARSE_SECONDS = 5
+_BATCH = 200
+_SECONDS = 14
+"""From the start of the call. The rest is for finding what the changes reach."""
 
 
 class Revision:
@@ -52,29 +52,26 @@ class Revision:
         digest.update(b"blob %d\0%b" % (len(data), data))
         return digest.hexdigest() == blob
 
-    def files(self, paths: list[str]) -> dict[str, SourceFile]:
-        """Parse these files as they were. Any that could not be read in time is left out.
+    def files(self, paths: list[str]) -> Iterator[SourceFile]:
+        """Parse these files as they were, in order, for as long as there is time.
 
         They go through the index's workers, so a parser that stalls cannot take the server along.
         """
-        contents = dict(self._contents(paths))
-        deadline = time.monotonic() + _PARSE_SECONDS
-        found = {}
-        with closing(parse_sources(contents, self._snapshot.checkpoint)) as files:
-            for file in files:
-                found[file.path] = file
-                if time.monotonic() > deadline:
-                    break
-        return found
-
-    def _contents(self, paths: list[str]) -> Iterator[tuple[str, bytes]]:
-        deadline = time.monotonic() + _FETCH_SECONDS
-        for path in paths:
-            self._snapshot.checkpoint()
-            if time.monotonic() > deadline:
+        context = current_call.get()
+        for start in range(0, len(paths), _BATCH):
+            if context is not None and context.elapsed > _SECONDS:
                 return
-            with suppress(NibError):  # A partial clone may lack it, and fetching is off.
-                yield path, run_git(self._root, "cat-file", "blob", self.blobs[path])
+            batch = paths[start : start + _BATCH]
+            contents = {path: raw for path, raw in self._read(batch) if raw is not None}
+            self._snapshot.prefetch(batch)
+            files = {file.path: file for file in parse_sources(contents, self._snapshot.checkpoint)}
+            yield from filter(None, map(files.get, batch))
+
+    def _read(self, paths: list[str]) -> Iterable[tuple[str, bytes | None]]:
+        try:
+            return zip(paths, read_blobs(self._root, [self.blobs[p] for p in paths]), strict=True)
+        except NibError:  # Some versions of git stop at a blob that a partial clone lacks.
+            return [] if len(paths) == 1 else [each for p in paths for each in self._read([p])]
 
     def _list(self, *arguments: str) -> list[str]:
         return os.fsdecode(run_git(self._root, *arguments)).split("\0")[:-1]

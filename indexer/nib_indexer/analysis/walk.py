@@ -11,6 +11,7 @@ from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.workspace.call import CallContext, current_call
 
 if TYPE_CHECKING:
+    from nib_indexer.analysis.references import References
     from nib_indexer.workspace.snapshot import Snapshot
 
 # A few steps from a common name lies the whole repository, which nobody waits for.
@@ -21,7 +22,8 @@ _MAX_STEPS = 20_000
 class Walk:
     """Breadth-first searches that share one allowance of work, and know if it ran out."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, references: References) -> None:
+        self._references = references
         self._snapshot = snapshot
         self._call = current_call.get() or CallContext()
         self._deadline = self._call.elapsed + _SECONDS
@@ -31,7 +33,7 @@ class Walk:
 
     @property
     def is_partial(self) -> bool:
-        return self._stopped or self._snapshot.out_of_time
+        return self._stopped or self._references.was_cut or self._snapshot.out_of_time
 
     def reach(self, starts: Iterable[Node], follow: Follow, depth: int) -> list[Step]:
         """Proven steps first, then nearer ones, then source before tests.
@@ -88,12 +90,14 @@ class Walk:
         return []
 
     def _steps(self, follow: Follow, node: Node) -> list[Step]:
-        self._snapshot.checkpoint()
+        """The first step may take all the time that a call has, and the others what is left."""
         late = self._snapshot.out_of_time or self._call.elapsed > self._deadline
         if self._steps_left < _MAX_STEPS and (late or self._steps_left <= 0):
             self._stopped = True
             return []
+        self._snapshot.checkpoint()
         steps = follow(node)
+        self._references.stop_by(self._call.started + self._deadline)
         self._steps_left -= len(steps) + 1
         return steps
 

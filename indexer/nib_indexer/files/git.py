@@ -1,7 +1,9 @@
 """Asking git, in a way that no repository's settings can turn into a command."""
 
+import io
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from nib_indexer.base import limits
@@ -54,6 +56,19 @@ def tracked_files(root: Path) -> list[str]:
     return os.fsdecode(_run(root, ["ls-files", "-z"], _SETTINGS)).split("\0")[:-1]
 
 
+def read_blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:
+    """Return each blob, or None if it is too large to index or a partial clone lacks it."""
+    listed = _run(root, ["cat-file", "--batch-check"], _SETTINGS, lines=names).splitlines()
+    sizes = {each[0].decode(): int(each[2]) for each in map(bytes.split, listed) if len(each) == 3}
+    wanted = [name for name, size in sizes.items() if size <= limits.MAX_FILE_BYTES]
+    output = io.BytesIO(_run(root, ["cat-file", "--batch"], _SETTINGS, lines=wanted))
+    blobs = {}
+    for name in wanted:
+        output.readline()
+        blobs[name] = output.read(sizes[name] + 1)[:-1]
+    return list(map(blobs.get, names))
+
+
 def head_commit(root: Path) -> str | None:
     """Return the commit that is checked out, or None if there is none or git cannot say."""
     try:
@@ -101,6 +116,7 @@ def _run(
     arguments: list[str],
     settings: dict[str, str],
     timeout: float | None = limits.GIT_SECONDS,
+    lines: Sequence[str] = (),
 ) -> bytes:
     try:
         with Tether() as tether:
@@ -108,7 +124,7 @@ def _run(
                 [_program(), "--no-pager", *_as_options(settings), *arguments],
                 cwd=root,
                 env=_environment(),
-                stdin=subprocess.DEVNULL,
+                input="".join(f"{line}\n" for line in lines).encode(),
                 capture_output=True,
                 timeout=timeout,
                 process_group=tether.group,

@@ -7,6 +7,7 @@ from tantivy import Occur, Query, Searcher
 from nib_indexer.store.ledger import Ledger
 from nib_indexer.store.record import (
     FACTS,
+    FOLD_TO_ASCII,
     LONGEST_WORD,
     OVERLONG,
     WORDS,
@@ -21,6 +22,7 @@ _USUAL_HITS = 1024
 _FEW_FILES = 30
 _MAX_CLAUSES = 24
 _MAX_PATTERN_CHARS = 40
+_MAX_FOLDED_CHARS = 20
 
 
 def keys_matching(searcher: Searcher, query: Query) -> list[int]:
@@ -66,6 +68,13 @@ def containing(searcher: Searcher, ledger: Ledger, vocabulary: Vocabulary, liter
         if found := vocabulary.find(searcher, ledger, first, at_end=at_end):
             clauses.append(_any_word_or_file(*found))
     return _all_of(clauses)
+
+
+def containing_in_any_case(part: str) -> Query:
+    """Match at least the files that hold a part of an ASCII word, if case is ignored."""
+    letters = "".join(f"[{c.lower()}{c.upper()}]" for c in part[:_MAX_FOLDED_CHARS])
+    words = Query.regex_query(schema(), WORDS, f"[0-9A-Z_a-z]*{letters}[0-9A-Z_a-z]*")
+    return _any_of(words, Query.term_set_query(schema(), WORDS, [OVERLONG, *FOLD_TO_ASCII]))
 
 
 def _word_starting(prefix: str) -> Query:

@@ -15,6 +15,8 @@ BASENAME = "basename"
 LONGEST_WORD = 255
 OVERLONG = "..."
 """The term that stands for any longer word."""
+FOLD_TO_ASCII = "\u0130\u0131\u017f\u212a"
+"""The other letters that match an ASCII one when case is ignored."""
 
 _SPACE_OUT = bytes(b if b < 128 and (chr(b).isalnum() or b == 95) else 32 for b in range(256))
 _ASCII = bytes(range(128))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from nib_indexer.base import limits
 from nib_indexer.base.caches import Lru
 from nib_indexer.store.ledger import LedgerEntry
-from nib_indexer.store.record import OVERLONG, Record, spaced_words, text_terms
+from nib_indexer.store.record import FOLD_TO_ASCII, OVERLONG, Record, spaced_words, text_terms
 from nib_indexer.workspace.backlog import Backlog, PendingFile, fill, usual_seconds
 from nib_indexer.workspace.call import StillIndexingError, current_call
 from nib_indexer.workspace.parsing.jobs import Extent
@@ -59,6 +59,11 @@ class OnDemand:
         parts = spaced_words(literal.encode(errors="replace")).encode().split()
         found = self._with_all(set(parts)) + self._with_all([f" {OVERLONG} ".encode()])
         return list({file.path for file in found})
+
+    def containing_in_any_case(self, part: str) -> list[str]:
+        needles = [each.encode() for each in (part.lower(), OVERLONG, *FOLD_TO_ASCII)]
+        folded = ((words.lower(), file) for words, file in self._words())
+        return [file.path for words, file in folded if any(each in words for each in needles)]
 
     def whose(self, test: Callable[[Record], bool], name: str) -> list[str]:
         """Return the files whose facts pass a test, which only those that hold `name` can."""

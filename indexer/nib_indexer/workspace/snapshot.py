@@ -17,7 +17,7 @@ from nib_indexer.languages import Language, language_of
 from nib_indexer.model.facts import Facts, Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store import queries
-from nib_indexer.store.record import BASENAME, DEFINES, LINKS
+from nib_indexer.store.record import BASENAME, DEFINES, LINKS, spaced_words
 from nib_indexer.store.schema import count, schema
 from nib_indexer.store.vocabulary import Vocabulary
 from nib_indexer.workspace import confinement
@@ -219,6 +219,13 @@ class Snapshot:
         """Return at least the files that hold `literal`."""
         query = queries.containing(self._searcher, self._ledger, self._caches.vocabulary, literal)
         return self._files(query, self._on_demand.containing(literal))
+
+    def files_containing_in_any_case(self, literal: str) -> list[str]:
+        """Return at least the files that hold an ASCII `literal`, if case is ignored."""
+        if not (part := max(spaced_words(literal.encode()).split(), key=len, default="")):
+            return self.paths
+        pending = self._on_demand.containing_in_any_case(part)
+        return self._files(queries.containing_in_any_case(part), pending)
 
     def relative(self, typed: str) -> str:
         """Normalise a path that a user gave; "" is the root. Raises if it leads outside."""

@@ -80,6 +80,8 @@ class Provider:
             return self.repository.read(
                 lambda snapshot: self._answer(tool, checked, snapshot), cancelled=cancelled
             )
+        except OSError as error:
+            raise ToolError(f"Could not look: {error}. Mend that, and ask again.") from error
         except NibError as error:
             if tool.refusal_prefix is not None:
                 return Result((f"{tool.refusal_prefix}{error}",))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -88,14 +88,15 @@ class Entities:
         paths = self.scope.visible_among(self.snapshot.files_defining(name))
         return [each for path in paths for each in self.members(path).by_name.get(name, ())]
 
-    def everything(self) -> Iterator[Entity]:
-        """Yield every visible entity, in walk order."""
+    def everything(self, among: Container[str] | None = None) -> Iterator[Entity]:
+        """Yield every visible entity in walk order, or only the folders and those of some files."""
         for folder, children in self.scope.folders.items():
             if not is_hidden(folder):
                 yield self[folder]
                 for path in self.scope.visible_among(children):
-                    yield self[path]
-                    yield from self._list_members(path).by_id.values()
+                    if among is None or path in among:
+                        yield self[path]
+                        yield from self._list_members(path).by_id.values()
 
     def lines(self, entity: Entity) -> tuple[int, int]:
         """A file that ends in a newline counts one more, empty, line."""

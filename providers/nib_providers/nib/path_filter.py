@@ -32,6 +32,11 @@ def read_filter(snapshot: Snapshot, written: str | None) -> PathFilter:
     written = (written or "").strip()
     if not written:
         return EVERYWHERE
+    # The same filter again, so that a later page finds the search that an earlier one began.
+    return snapshot.cached(("path filter", written), lambda: _read_filter(snapshot, written))
+
+
+def _read_filter(snapshot: Snapshot, written: str) -> PathFilter:
     # Braces and `!` may be part of a name, as in a project template.
     if whole := _read_term(snapshot, written):
         return whole

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from nib_indexer import NibError
 from nib_providers.nib.reply import quoted
 
 REGEX_SECONDS = 10
+# One search cannot be interrupted, so this is how long a runaway outlives its caller.
+_SEARCH_SECONDS = 2
 # The regex package unrolls counted repeats when it compiles, where no time limit applies.
 _MAX_REPEATS = 100_000
 _TOKEN = re.compile(
@@ -35,6 +37,8 @@ _LINE_START = re.compile(rb"^(?!\Z)", re.MULTILINE)
 class Pattern(Protocol):
     literals: list[str] | None
     """Every match contains one of these. None if nothing is known."""
+    folds_case: bool
+    """Whether it may do so in another case."""
 
     def matches(self, data: bytes) -> Iterator[int]:
         """Yield the byte of each line's first match, or raise `TimeoutError` in the end."""
@@ -43,6 +47,7 @@ class Pattern(Protocol):
 class Literal:
     def __init__(self, text: str) -> None:
         self.literals: list[str] | None = [text]
+        self.folds_case = False
         self._needle = text.replace("\r\n", "\n").encode()
 
     def matches(self, data: bytes) -> Iterator[int]:
@@ -56,7 +61,7 @@ class Literal:
 class Regex:
     """Matches within single lines, as grep does, unless the pattern itself has a line end."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, checkpoint: Callable[[], None]) -> None:
         import regex  # unlike `re`, it can be given a time limit
 
         if _repeats(source) > _MAX_REPEATS:
@@ -70,12 +75,12 @@ class Regex:
                 f"Nothing was searched: {quoted(source)} is not a valid regex ({error}). "
                 "Mend it, or pass regex=false to search for it as text."
             ) from None
-        self._folds_case = source.startswith(_IGNORE_CASE) and source.isascii()
-        self._needles = required_literals(
-            source[len(_IGNORE_CASE) :] if self._folds_case else source
+        self.folds_case = source.startswith(_IGNORE_CASE) and source.isascii()
+        self.literals = required_literals(
+            source[len(_IGNORE_CASE) :] if self.folds_case else source
         )
-        self.literals = None if self._folds_case else self._needles
         self._spans_lines = bool(re.search(r"\n|(?<![\\^])\\n", source))
+        self._checkpoint = checkpoint
         self._deadline = time.monotonic() + REGEX_SECONDS
 
     def matches(self, data: bytes) -> Iterator[int]:
@@ -90,14 +95,14 @@ class Regex:
 
     def _lines_to_try(self, data: bytes) -> list[int]:
         """Where they start."""
-        needles = self._needles
-        if needles is None or (self._folds_case and _FOLDS_TO_ASCII.search(data)):
+        needles = self.literals
+        if needles is None or (self.folds_case and _FOLDS_TO_ASCII.search(data)):
             if _SEES_PAST_THE_LINE.search(self._compiled.pattern):
                 return [found.start() for found in _LINE_START.finditer(data)]
             places = self._across_lines(data.decode(errors="replace"))
         else:
-            haystack = data.lower() if self._folds_case else data
-            literals = [Literal(text.lower() if self._folds_case else text) for text in needles]
+            haystack = data.lower() if self.folds_case else data
+            literals = [Literal(text.lower() if self.folds_case else text) for text in needles]
             places = (at for literal in literals for at in literal.matches(haystack))
         return sorted({data.rfind(b"\n", 0, at) + 1 for at in places})
 
@@ -112,10 +117,11 @@ class Regex:
             position = text.find("\n", found.start()) + 1 or len(text)
 
     def _time_left(self) -> float:
+        self._checkpoint()
         left = self._deadline - time.monotonic()
         if left <= 0:
             raise TimeoutError
-        return left
+        return min(left, _SEARCH_SECONDS)
 
 
 def required_literals(source: str) -> list[str] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -18,8 +19,9 @@ from nib_providers.nib.reply import Reply, counted
 from nib_providers.nib.subject import subject_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Node, Step, Symbol
+    from nib_indexer import Analysis, Node, Step, Usage
 
+_SHORTEST_HIT = 30
 # For one line, and for several.
 _STANDINGS = {
     Standing.SOMETHING_ELSE: ("means something else", "mean something else"),
@@ -50,36 +52,51 @@ def references(
         return reply.result()
     within.explain(reply)
     if symbols := symbols_among(nodes):
-        steps = _uses(analysis, reply, symbols, within, text)
+        end = offset + min(limit, reply.room // _SHORTEST_HIT)
+        usage = analysis.references.page(symbols, within.covers, offset, end)
+        steps = _uses(analysis, reply, usage, within, text)
     else:
         steps = _importers(analysis, reply, nodes, within)
     caveats.note_servers(reply, call)
     caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
     if symbols:
-        tally = analysis.accounts.tally(symbols, within.covers, steps)
-        reply.footnote(_account(symbols[0].name, tally))
-    reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
+        reply.footnote(_account(symbols[0].name, analysis.accounts.tally(usage, steps)))
+    hit_of = cache(partial(step_hit, call.snapshot))
+    # A long search lists its lines round by round, so a page may span two rounds.
+    page = slice(offset, offset + reply.fitting(steps[offset : offset + limit], hit_of))
+    steps[page] = sorted(steps[page], key=lambda step: not step.is_proven)
+    reply.page(steps, hit_of, page.stop - offset, offset)
     return reply.result()
 
 
 def _uses(
-    analysis: Analysis, reply: Reply, symbols: list[Symbol], within: PathFilter, with_text: bool
+    analysis: Analysis, reply: Reply, usage: Usage, within: PathFilter, with_text: bool
 ) -> list[Step]:
-    usage = analysis.references.search(symbols, within.covers)
-    if usage.unchecked:
-        files = counted(len(usage.unchecked), "file")
-        reply.headnote(f"partial answer: out of time with {files} to check. Narrow with path.")
-    elif not usage.steps:
-        _note_none(reply, symbols[0], within)
+    symbols, lines = list(usage.symbols), usage.lines
     uses = [step for step in usage.steps if step.kind != "import"]
+    if usage.unchecked:
+        _note_unchecked(reply, usage, analysis.references.was_cut)
+    elif not lines:
+        _note_none(reply, symbols[0], within)
     if unseen.may_look_dead(symbols[0], uses):
         unseen.note_exposures(reply, analysis, symbols)
     if not uses:
         unseen.note_taken_for_external(reply, usage)
     caveats.note_unparsed_users(reply, analysis.snapshot, symbols[0])
+    if usage.unchecked:  # Text comes after all the code.
+        return lines
     if with_text:
-        return [*usage.lines, *analysis.accounts.mentions(symbols, within.covers)]
-    return usage.lines if uses else usage.lines + unseen.mentions(analysis, symbols, within.covers)
+        return [*lines, *analysis.accounts.mentions(symbols, within.covers)]
+    return lines if uses else lines + unseen.mentions(analysis, symbols, within.covers)
+
+
+def _note_unchecked(reply: Reply, usage: Usage, is_out_of_time: bool) -> None:
+    files = counted(len(usage.unchecked), "file")
+    if is_out_of_time:
+        advice = "Ask again to go on, or narrow with path."
+        reply.headnote(f"partial answer: out of time with {files} to check. {advice}")
+    else:
+        reply.headnote(f"partial answer: the likeliest files come first; later pages add {files}.")
 
 
 def _importers(

@@ -77,16 +77,15 @@ class Reply:
         """Add a note to the end. Its room is taken now, so that hits cannot crowd it out."""
         self._add_once(self._footnotes, Note(text))
 
+    def fitting(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
+        """Return how many of the first items `hits` would add."""
+        return len(self._that_fit(map(as_hit, items)))
+
     def hits(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
         """Add hits for as long as they fit; return how many did."""
-        count = 0
-        for hit in map(as_hit, items):
-            # The first is added whatever the room, or paging could never move on.
-            if count and size(hit) > self.room:
-                break
+        for hit in (hits := self._that_fit(map(as_hit, items))):
             self._add(hit)
-            count += 1
-        return count
+        return len(hits)
 
     def page(self, items: Sequence[T], as_hit: Callable[[T], Hit], limit: int, offset: int) -> None:
         """Add one page of hits, and say how to go on. Only the items shown are made into hits."""
@@ -105,6 +104,15 @@ class Reply:
         self.room -= chars
         yield
         self.room += chars
+
+    def _that_fit(self, hits: Iterable[Hit]) -> list[Hit]:
+        room, kept = self.room, list[Hit]()
+        for hit in hits:
+            # The first is kept whatever the room, or paging could never move on.
+            if (room := room - size(hit)) < 0 and kept:
+                break
+            kept.append(hit)
+        return kept
 
     def _add(self, part: Part) -> None:
         self._body.append(part)

@@ -39,7 +39,7 @@ def search_text(
     """
     snapshot, reply = call.snapshot, Reply(call.max_chars)
     within = read_filter(snapshot, path)
-    compiled = Regex(pattern) if regex else Literal(pattern)
+    compiled = Regex(pattern, snapshot.checkpoint) if regex else Literal(pattern)
     paths = sorted(filter(within.covers, _candidates(snapshot, compiled)), key=_code_first)
     found, stopped_at = _scan(snapshot, compiled, paths)
     within.explain(reply)
@@ -61,7 +61,10 @@ def search_text(
 def _candidates(snapshot: Snapshot, pattern: Pattern) -> Iterable[str]:
     if pattern.literals is None:
         return snapshot.paths
-    return {path for text in pattern.literals for path in snapshot.files_containing(text)}
+    find = (
+        snapshot.files_containing_in_any_case if pattern.folds_case else snapshot.files_containing
+    )
+    return {path for text in pattern.literals for path in find(text)}
 
 
 def _code_first(path: str) -> tuple[bool, bool, str]:

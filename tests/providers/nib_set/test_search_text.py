@@ -87,7 +87,7 @@ def test_narrowing_never_changes_which_lines_match(source, text):
         assume(False)
     lines = text.removesuffix("\n").split("\n") if text else []
     expected = [number for number, line in enumerate(lines) if plain.search(line)]
-    pattern, data = patterns.Regex(source), text.encode()
+    pattern, data = patterns.Regex(source, lambda: None), text.encode()
     assert [data.count(b"\n", 0, offset) for offset in pattern.matches(data)] == expected
     if expected and pattern.literals:
         assert any(literal in text for literal in pattern.literals)
