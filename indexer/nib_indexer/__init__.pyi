@@ -57,6 +57,10 @@ from .model.verdict import Verdict as Verdict
 from .ranking import Policy as Policy
 from .ranking.index.roles import is_code as is_code
 from .ranking.index.terms import count_terms as count_terms
+from .ranking.query.evidence import Ranking as Ranking
+from .ranking.query.flows import trace as trace
+from .ranking.query.highlights import around as around
+from .ranking.query.highlights import highlights as highlights
 from .ranking.query.lexical import search_files as search_files
 from .ranking.query.lexical import search_symbols as search_symbols
 from .ranking.query.question import MAX_CHARS as MAX_CHARS

@@ -97,7 +97,7 @@ class Calls:
             callee = verdict.package or _as_written(file, use)
             outgoing.external.append(step._replace(kind="external", callee=callee))
         elif symbol := verdict.targets[0].symbol:
-            outgoing.ours.append(Step(symbol, verdict.reason))
+            outgoing.ours.append(Step(symbol, verdict.reason, call_line=use.line))
         else:
             outgoing.indirect.append(use.name)
 

@@ -35,6 +35,8 @@ class Step(NamedTuple):
     line: int = 0
     callee: str = ""
     """What an `external` step calls."""
+    call_line: int = 0
+    """For an edge between two symbols, the line at which one calls the other."""
     via: Node | None = None
     depth: int = 1
     remark: Remark | None = None

@@ -80,7 +80,8 @@ class Walk:
                 for step in self._steps(follow, node):
                     if not (guesses or step.is_proven):
                         continue
-                    route = [*routes[node], Step(step.node, step.reason)]
+                    line = step.call_line or step.line
+                    route = [*routes[node], Step(step.node, step.reason, call_line=line)]
                     if step.node in ends or step.path in ends:
                         return route
                     if step.node not in routes:

@@ -23,14 +23,15 @@ from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, P
 from nib_providers.nib.hits import step_hit
 from nib_providers.nib.omissions import omissions
 from nib_providers.nib.path_filter import read_filter
-from nib_providers.nib.reply import Reply, counted, quoted
+from nib_providers.nib.reply import Reply, counted, quoted, size
 from nib_providers.nib.subject import subject_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Node, Step, Walk
+    from nib_indexer import Analysis, Node, Snapshot, Step, Walk
 
 MAX_DEPTH = 20
 _ROUTE_DEPTH = 8
+_ALONG_CALLS = ("callees", "callers", "tests")
 _BETWEEN_FILES = ("imports", "importers")
 _OF_MEMBERS_TOO = ("callees", "overrides")
 _OF_METHODS = ("callers", "callees", "overrides")
@@ -159,6 +160,23 @@ def _tests(
     return tests
 
 
+def _show_steps(reply: Reply, snapshot: Snapshot, route: list[Step], relation: Relation) -> None:
+    """Under each caller stands its call, in whatever room the hits leave."""
+    from nib_indexer import around
+
+    hits = [step_hit(snapshot, step) for step in route]
+    calls = [step.call_line if relation in _ALONG_CALLS else 0 for step in route]
+    if relation == "callees":  # Here the call that leads to a step is in the step before.
+        calls = [*calls[1:], 0]
+    for position, (hit, line) in enumerate(zip(hits, calls, strict=True), 1):
+        if not reply.hit(hit):
+            reply.note("the route is cut; raise --max-chars.")
+            return
+        if line:
+            with reply.holding_back(sum(map(size, hits[position:]))):
+                reply.lines(snapshot.file(hit.path), around(line, range(hit.start, hit.end + 1)))
+
+
 def _show_route(
     reply: Reply,
     analysis: Analysis,
@@ -170,8 +188,7 @@ def _show_route(
     snapshot, walk = analysis.snapshot, analysis.walk()
     if route := walk.route(nodes, goals, analysis.follow(relation, nodes), depth):
         reply.footnote(f"a route of {counted(len(route) - 1, 'step')} along {relation}.")
-        if reply.hits(route, lambda step: step_hit(snapshot, step)) < len(route):
-            reply.note("the route is cut; raise --max-chars.")
+        _show_steps(reply, snapshot, route, relation)
     else:
         ends = f"from {name_of(nodes[0])} to {name_of(goals[0])}"
         reply.note(f"no route {ends} was found along {relation} within {depth} steps.")

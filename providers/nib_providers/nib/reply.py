@@ -65,6 +65,20 @@ class Reply:
         if rest <= min(last, len(file.lines)):
             self._add(_rest_note(file.path, rest, last))
 
+    def parts(self, file: SourceFile, first: int, last: int, shown: Sequence[range]) -> None:
+        """Add some parts of a range of a file, and the address of what they leave out."""
+        if len(shown) == 1 and shown[0].start == first:
+            self.excerpt(file, first, last, len(shown[0]))
+            return
+        for part in shown:
+            self.lines(file, part)
+        self.note(f"only parts; read_code {Hit(file.path, first, last, '').location} has all.")
+
+    def lines(self, file: SourceFile, numbers: range) -> None:
+        """Add as many of these lines as fit."""
+        lines = file.lines[numbers.start - 1 : numbers.stop - 1]
+        self.source(Excerpt(file.path, numbers.start, tuple(lines)))
+
     def headnote(self, text: str) -> None:
         """Add a note that changes how the whole reply reads, and so comes first."""
         self._add_once(self._headnotes, Note(text))

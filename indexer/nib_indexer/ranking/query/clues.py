@@ -62,7 +62,7 @@ def add_names(lexicon: Lexicon, question: Question, evidence: Evidence) -> dict[
     found: dict[Symbol, float] = {}
     named: set[Symbol] = set()
     for worth, owner, name in _telling_names(lexicon, question.mentions, in_prose):
-        symbols = _definitions(lexicon.snapshot, owner, name, question.asks_for(Role.TEST))
+        symbols = definitions(lexicon.snapshot, owner, name, question.asks_for(Role.TEST))
         for symbol in symbols:
             found[symbol] = max(found.get(symbol, 0), worth / len(symbols))
             if name in in_prose or name in question.title:
@@ -145,7 +145,8 @@ def _telling_names(
     return sorted((each for each in weighed() if each[0]), reverse=True)[:_MOST_MENTIONS]
 
 
-def _definitions(snapshot: Snapshot, owner: str, name: str, tests_too: bool) -> list[Symbol]:
+def definitions(snapshot: Snapshot, owner: str, name: str, tests_too: bool = False) -> list[Symbol]:
+    """Return what `owner.name` may mean, or nothing if that is too much to tell."""
     paths = [p for p in snapshot.files_defining(name) if tests_too or role_of(p) is Role.SOURCE]
     paths = _holding(snapshot, paths, owner)
     if len(paths) > _MOST_DEFINING_FILES:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +17,7 @@ Signals = defaultdict[str, float]
 
 _SHARPNESS = 1.5
 """Above 1, one symbol that fits well does more for its file than many that fit a little."""
+_BESIDE_THE_EXACT = 2
 
 
 class Ranking(NamedTuple):
@@ -25,13 +26,23 @@ class Ranking(NamedTuple):
     files: dict[str, float]
     symbols: dict[Symbol, float]
     notes: tuple[str, ...] = ()
+    terms: Mapping[str, float] = {}
+    """What each of the query's terms tells, for choosing the lines to show."""
+    exact: Sequence[Symbol] = ()
+    """The definitions of a query that is one name. They leave little need for other hits."""
+
+    def best_files(self, limit: int) -> list[str]:
+        return list(self.files)[: self._enough(limit)]
 
     def best_symbols(self, limit: int) -> list[Symbol]:
         """Overloads share an address, so the best of them stands for all."""
         by_address: dict[tuple[str, str], Symbol] = {}
         for symbol in self.symbols:
             by_address.setdefault((symbol.path, symbol.qualified), symbol)
-        return list(by_address.values())[:limit]
+        return list(by_address.values())[: self._enough(limit)]
+
+    def _enough(self, limit: int) -> int:
+        return min(limit, len(self.exact) + _BESIDE_THE_EXACT) if self.exact else limit
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,7 @@ class Evidence:
     def __init__(self, weights: Weights, covers: Callable[[str], bool]) -> None:
         self.weights = weights
         self.covers = covers
+        self.terms: Mapping[str, float] = {}
         self.files: dict[str, Signals] = {}
         self.symbols: dict[Symbol, Signals] = {}
 
@@ -111,6 +123,8 @@ class Evidence:
         return Ranking(
             dict(sorted(files.items(), key=lambda item: (-item[1], item[0]))),
             dict(sorted(symbols.items(), key=lambda item: (-item[1], item[0]))),
+            terms=self.terms,
+            exact=[symbol for symbol, signals in self.symbols.items() if "exact" in signals],
         )
 
 

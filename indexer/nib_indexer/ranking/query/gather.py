@@ -86,6 +86,9 @@ class _Inquiry:
 
     def run(self) -> Evidence:
         evidence = self.evidence
+        if self.question.shape is not Shape.NAME:
+            rarity = self.lexicon.specificity
+            evidence.terms = {term: weight * rarity(term) for term, weight in self.terms.items()}
         self._add_matches()
         maybe_quoted = self._holding_every_word() if evidence.wants("verbatim") else []
         named = self._add_clues()

@@ -48,6 +48,18 @@ _REQUEST = re.compile(
     rf"\W*(?:(?:which|what|where|find|list|flaky|missing|(?:add|write) (?:a )?{_TESTS})\b|test_)",
     re.IGNORECASE,
 )
+_ASKS_HOW = re.compile(
+    r"""^\W*(?:how\ (?!many|much)|what\ happens|trace\b|walk\ me|explain\b)
+      | \b(?:call\ (?:path|chain)|(?:flow|path|route)\ (?:from|of)|reach(?:es)?)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ENDS = re.compile(
+    r"""\b(?:does|from|can)\ `?([\w.:\#]+)[`()]*
+        \ (?:to|reach|call|invoke|trigger|(?:get|lead)\ to|end\ up\ \w+)
+        \ `?([\w.:\#]*\w)[`()?.]*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_URL = re.compile(r"(?:^|\s|`)(?:https?://\S+|/[\w{:<][^\s.]*(?!\S))")
 _ASKING_WORDS = re.compile(
     rf"\b(?:{_TESTS}|tested|cover(?:s|ed|ing)?|docs?|document(?:ed|ation))\b", re.IGNORECASE
 )
@@ -154,6 +166,23 @@ class Question:
     @property
     def reports_failure(self) -> bool:
         return self.shape is not Shape.NAME and bool(_FAILING.search(self.title))
+
+    @property
+    def asks_how(self) -> bool:
+        return self.shape is Shape.PHRASE and bool(_ASKS_HOW.search(self.text))
+
+    @property
+    def is_url(self) -> bool:
+        return self.shape in (Shape.NAME, Shape.PHRASE) and bool(_URL.search(self.text))
+
+    @cached_property
+    def waypoints(self) -> list[tuple[str, ...]]:
+        """The names that a one-line question sets side by side, in its order."""
+        if self.shape is not Shape.PHRASE:
+            return []
+        if ends := _ENDS.search(self.text):
+            return [tuple(_SEPARATOR.split(end)) for end in ends.groups()]
+        return [mention.parts for mention in self.mentions if mention.is_code]
 
     @cached_property
     def subject(self) -> str:
