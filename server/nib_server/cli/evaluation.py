@@ -7,6 +7,7 @@ from nib_server.cli.lazy import LazyGroup
 # name -> its line in `--help`. Each is a package whose `command` module defines `command`.
 _COMMANDS = {
     "localize": "Score a localizer on issues whose fixes are known.",
+    "fit": "Fit explore's weights, and score them on repositories held out.",
     "retrieval": "Measure explore without labels.",
     "definitions": "Compare the index's definitions with a language server's.",
     "references": "Compare references with the uses that a compiler found.",

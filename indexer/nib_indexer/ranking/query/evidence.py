@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Signals = defaultdict[str, float]
 
-_SHARPNESS = 1.5
+SHARPNESS = 1.5
 """Above 1, one symbol that fits well does more for its file than many that fit a little."""
 _BESIDE_THE_EXACT = 2
 
@@ -105,32 +105,40 @@ class Evidence:
         self.add_symbol(symbol, signal, value)
 
     def rank(self) -> Ranking:
-        """Score each file by its own signals and the soft maximum of its symbols' scores."""
-        weights = self.weights
-        alone = {path: _score(signals, weights.files) for path, signals in self.files.items()}
-        own = {each: _score(signals, weights.symbols) for each, signals in self.symbols.items()}
-        odds = dict.fromkeys(alone, 1.0)
-        for symbol, score in own.items():
-            odds[symbol.path] += math.exp(_SHARPNESS * score)
-        roll_up = weights.roll_up / _SHARPNESS
-        files = {path: alone[path] + roll_up * math.log(odds[path]) for path in alone}
-        symbols = {
-            symbol: score
-            + weights.file_share * alone[symbol.path]
-            + weights.function_first * (symbol.kind in CALLABLE_KINDS)
-            for symbol, score in own.items()
-        }
-        return Ranking(
-            dict(sorted(files.items(), key=lambda item: (-item[1], item[0]))),
-            dict(sorted(symbols.items(), key=lambda item: (-item[1], item[0]))),
-            terms=self.terms,
-            exact=[symbol for symbol, signals in self.symbols.items() if "exact" in signals],
-        )
+        exact = [symbol for symbol, signals in self.symbols.items() if "exact" in signals]
+        ranking = ranked(self.files, self.symbols, self.weights)
+        return ranking._replace(terms=self.terms, exact=exact)
 
 
-def _score(signals: Signals, weights: Mapping[str, float]) -> float:
+def ranked(
+    files: Mapping[str, Mapping[str, float]],
+    symbols: Mapping[Symbol, Mapping[str, float]],
+    weights: Weights,
+) -> Ranking:
+    """Score each file by its own signals and the soft maximum of its symbols' scores."""
+    alone = {path: _score(signals, weights.files) for path, signals in files.items()}
+    own = {symbol: _score(signals, weights.symbols) for symbol, signals in symbols.items()}
+    odds = dict.fromkeys(alone, 1.0)
+    for symbol, score in own.items():
+        odds[symbol.path] += math.exp(SHARPNESS * score)
+    roll_up = weights.roll_up / SHARPNESS
+    file_scores = {path: alone[path] + roll_up * math.log(odds[path]) for path in alone}
+    symbol_scores = {
+        symbol: score
+        + weights.file_share * alone[symbol.path]
+        + weights.function_first * (symbol.kind in CALLABLE_KINDS)
+        for symbol, score in own.items()
+    }
+    return Ranking(
+        dict(sorted(file_scores.items(), key=lambda item: (-item[1], item[0]))),
+        dict(sorted(symbol_scores.items(), key=lambda item: (-item[1], item[0]))),
+    )
+
+
+def damped(value: float) -> float:
     """A signal counts in full up to 1, and ever less beyond."""
-    total = 0.0
-    for name, value in signals.items():
-        total += weights.get(name, 0) * (value if value <= 1 else 1 + math.log(value))
-    return total
+    return value if value <= 1 else 1 + math.log(value)
+
+
+def _score(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0) * damped(value) for name, value in signals.items())

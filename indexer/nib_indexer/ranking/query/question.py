@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ _TOUCHES_ON = {
 }
 
 
-class Shape(Enum):
+class Shape(StrEnum):
     NAME = auto()
     PHRASE = auto()
     TRACEBACK = auto()
