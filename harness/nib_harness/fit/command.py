@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -98,8 +99,9 @@ def _gather(tasks: list[Task], kept: Path | None) -> list[Sample]:
         )
     if len({task.id for task in tasks}) < len(tasks):
         raise NibError("Two of the files hold a case with the same id. Give each case once.")
-    errors = click.get_text_stream("stderr")
-    with click.progressbar(samples_of(tasks, kept), len(tasks), "Gathering", file=errors) as bar:
+    with click.progressbar(
+        samples_of(tasks, kept), len(tasks), "Gathering", file=sys.stderr
+    ) as bar:
         return sorted(bar, key=lambda sample: sample.case)
 
 
