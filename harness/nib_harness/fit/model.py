@@ -51,7 +51,7 @@ class _Candidates:
 
     def _by_case(self, values: Floats) -> Floats:
         """Give each row the sum over its case."""
-        return np.bincount(self.case, values)[self.case].astype(float)
+        return np.asarray(np.bincount(self.case, values)[self.case], float)
 
 
 class Model:

@@ -30,7 +30,7 @@ def held_out(
     model: Model, samples: Sequence[Sample], folds: list[list[str]], without: Sequence[str]
 ) -> dict[str, Figures]:
     """Score each case with weights that were fitted to the other folds."""
-    scores = {}
+    scores: dict[str, Figures] = {}
     for fold in folds:
         weights = model.fit(fold, without)
         scores |= {each.case: score(each, weights) for each in samples if each.project in fold}
