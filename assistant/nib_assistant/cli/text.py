@@ -1,11 +1,12 @@
 """Text on its way in from the user, and out to a terminal."""
 
-import json
 import os
 import re
 import sys
 
 import click
+
+from nib_indexer import decode
 
 _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -16,7 +17,7 @@ def text_of(argument: str, name: str) -> str:
 
 
 def decoded(raw: bytes, name: str) -> str:
-    text = raw.decode(json.detect_encoding(raw), errors="replace").strip()
+    text = decode(raw, name).decode().strip()
     if not text:
         raise click.BadParameter("it is empty.", param_hint=name)
     return text

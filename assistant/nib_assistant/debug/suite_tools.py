@@ -92,7 +92,7 @@ def call(suite: Suite, tool: str, arguments: Json) -> Reply:
         return Reply(TOOLS[tool].model_validate(arguments).run(suite))
     except ValidationError as error:
         return Reply(f"Bad arguments for {tool}: {describe_invalid(error)}.", is_error=True)
-    except NibError as error:
+    except (NibError, OSError) as error:
         return Reply(str(error), is_error=True)
 
 

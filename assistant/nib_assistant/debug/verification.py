@@ -33,7 +33,7 @@ def verify(patch: Patch, suite: Suite, report: str) -> Verification:
         verdict = _judge(fix, tests, suite, report)
         if verdict.is_verified and fix != patch:
             return _objection_to_added_tests(patch, tests, suite) or verdict
-    except NibError as error:
+    except (NibError, OSError) as error:  # The diagnosis and the patch are still worth having.
         return Verification(reason=f"the tests could not be run: {str(error).rstrip('.')}")
     return verdict
 
