@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.references.cases import Line, SymbolRow
 from nib_indexer import NibError
-from nib_indexer.analysis.account import whole_words
+from nib_indexer.analysis.words import whole_words
 from nib_providers.core.result import Result
 
 if TYPE_CHECKING:

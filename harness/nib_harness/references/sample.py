@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from nib_harness.definitions.sample import source_sizes
 from nib_harness.references.cases import Line, SymbolRow
 from nib_indexer import TYPE_KINDS, Analysis, NibError, Use, family_of
-from nib_indexer.analysis.account import whole_words
+from nib_indexer.analysis.words import whole_words
 
 if TYPE_CHECKING:
     from nib_indexer import Repository, Snapshot, SourceFile, Symbol, Verdict

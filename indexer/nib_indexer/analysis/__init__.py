@@ -19,7 +19,7 @@ from nib_indexer.analysis.references import References
 from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
 from nib_indexer.analysis.tests import Tests
 from nib_indexer.analysis.walk import Walk
-from nib_indexer.resolve.syntax import SyntaxResolver
+from nib_indexer.resolve.cache import CachingResolver
 
 if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
@@ -40,7 +40,7 @@ class Analysis:
     def __init__(self, snapshot: Snapshot, resolvers: Sequence[Resolver] = ()) -> None:
         """`resolvers` are asked, in order, about what neither the syntax nor SCIP settles."""
         self.snapshot = snapshot
-        self._syntax = syntax = SyntaxResolver(snapshot)
+        self._syntax = syntax = CachingResolver(snapshot)
         self._chain = chain = Chain(snapshot, syntax, [*_scip(snapshot), *resolvers])
         self.definitions = Definitions(snapshot, syntax, chain)
         self.references = References(snapshot, syntax, chain)

@@ -1,10 +1,13 @@
-"""A bounded cache for threads to share."""
+"""Bounded caches for threads to share."""
+
+from __future__ import annotations
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
 
+T = TypeVar("T")
 V = TypeVar("V")
 
 
@@ -23,6 +26,16 @@ class Lru(Generic[V]):
             self._items.move_to_end(key)
             return item[0]
 
+    def filtered(self, keeps: Callable[[V], bool]) -> Lru[V]:
+        """Return a copy with only some of the values."""
+        with self._lock:
+            items = list(self._items.items())
+            other = Lru[V](self._room + sum(weight for _, (_, weight) in items))
+        for key, (value, weight) in items:
+            if keeps(value):
+                other.put(key, value, weight)
+        return other
+
     def clear(self) -> None:
         with self._lock:
             self._room += sum(weight for _, weight in self._items.values())
@@ -36,3 +49,13 @@ class Lru(Generic[V]):
             self._room -= weight
             while self._room < 0 and len(self._items) > 1:
                 self._room += self._items.popitem(last=False)[1][1]
+
+
+class Memos(Lru[tuple[Any]]):
+    """Results of any type, None too."""
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        if (memo := self.get(key)) is None:
+            self.put(key, memo := (make(),))
+        value: T = memo[0]
+        return value

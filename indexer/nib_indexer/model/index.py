@@ -36,7 +36,8 @@ class Index(Protocol):
     def definitions(self, name: str) -> Sequence[Symbol]:
         """Return the symbols whose last name is `name`."""
 
-    def files_defining(self, name: str) -> Sequence[str]: ...
+    def files_defining(self, name: str, folder: str | None = None) -> Sequence[str]:
+        """With a `folder`, only the files right inside it, which costs far less."""
 
     def files_with_key(self, key: str) -> Sequence[str]:
         """Return the files whose facts have this link key."""

@@ -40,13 +40,17 @@ def stored_facts(searcher: Searcher, key: int) -> bytes:
 
 def live_terms(searcher: Searcher, field: str, outdated: Sequence[int]) -> set[str]:
     """Return a field's terms, less those that only deleted or `outdated` documents hold."""
-    live = Query.exists_query(KEY).and_must_not_match(Query.term_set_query(schema(), KEY, outdated))
+    live = Query.exists_query(KEY).and_must_not_match(among(outdated))
     return {text for text, documents in searcher.terms_with_prefix(field, "", live) if documents}
 
 
 def having(field: str, value: str) -> Query:
     # A lone surrogate is in no file, and tantivy would refuse it.
     return term(field, value.encode(errors="replace").decode())
+
+
+def among(keys: Sequence[int]) -> Query:
+    return Query.term_set_query(schema(), KEY, keys)
 
 
 def with_word(word: str) -> Query:
@@ -72,6 +76,8 @@ def containing(searcher: Searcher, ledger: Ledger, vocabulary: Vocabulary, liter
 
 def containing_in_any_case(part: str) -> Query:
     """Match at least the files that hold a part of an ASCII word, if case is ignored."""
+    if not part:
+        return _all_of([])
     letters = "".join(f"[{c.lower()}{c.upper()}]" for c in part[:_MAX_FOLDED_CHARS])
     words = Query.regex_query(schema(), WORDS, f"[0-9A-Z_a-z]*{letters}[0-9A-Z_a-z]*")
     return _any_of(words, Query.term_set_query(schema(), WORDS, [OVERLONG, *FOLD_TO_ASCII]))
@@ -84,7 +90,7 @@ def _word_starting(prefix: str) -> Query:
 def _any_word_or_file(words: list[str], keys: list[int]) -> Query:
     return _any_of(
         Query.term_set_query(schema(), WORDS, [*words, OVERLONG]),
-        Query.term_set_query(schema(), KEY, keys),
+        among(keys),
     )
 
 

@@ -17,6 +17,8 @@ _MOST_SECONDS = 10.0
 _MOST_SECONDS_IN_HASTE = 0.2
 _REMEMBERED_HOLDERS = 500_000
 
+_Words = list[tuple[bytes, PendingFile]]
+
 
 class OnDemand:
     """Gives what the store would if it held the backlog, or raises `StillIndexingError`.
@@ -29,7 +31,7 @@ class OnDemand:
         self._on_remark = on_remark
         self._files = backlog.files
         self._is_hasty = is_hasty
-        self._all_words: list[tuple[bytes, PendingFile]] | None = None
+        self._all_words: _Words | None = None
         self._holders: Lru[list[PendingFile]] = Lru(_REMEMBERED_HOLDERS)
 
     def entries(self, paths: Collection[str]) -> dict[str, LedgerEntry]:
@@ -57,7 +59,7 @@ class OnDemand:
     def containing(self, literal: str) -> list[str]:
         """Return at least the files that hold `literal`."""
         parts = spaced_words(literal.encode(errors="replace")).encode().split()
-        found = self._with_all(set(parts)) + self._with_all([f" {OVERLONG} ".encode()])
+        found = _with_all(set(parts), self._words()) + _with_all([OVERLONG.encode()], self._words())
         return list({file.path for file in found})
 
     def containing_in_any_case(self, part: str) -> list[str]:
@@ -65,13 +67,20 @@ class OnDemand:
         folded = ((words.lower(), file) for words, file in self._words())
         return [file.path for words, file in folded if any(each in words for each in needles)]
 
-    def whose(self, test: Callable[[Record], bool], name: str) -> list[str]:
+    def whose(
+        self, test: Callable[[Record], bool], name: str, among: Collection[str] | None = None
+    ) -> list[str]:
         """Return the files whose facts pass a test, which only those that hold `name` can."""
-        return [each.path for each in self.records(name) if test(each)] if self._files else []
+        return (
+            [each.path for each in self.records(name, among) if test(each)] if self._files else []
+        )
 
-    def records(self, name: str = "") -> list[Record]:
+    def records(self, name: str = "", among: Collection[str] | None = None) -> list[Record]:
         """Return the parsed records of the files that hold the words of a name."""
-        files = self._holding(name)
+        if among is None:
+            files = self._holding(name)
+        else:
+            files = _with_all(_needles(name), _words_of([self._files[path] for path in among]))
         unparsed = [file for file in files if not file.has(Extent.FACTS)]
         seconds = usual_seconds(unparsed)
         if seconds <= (_MOST_SECONDS_IN_HASTE if self._is_hasty else _MOST_SECONDS):
@@ -88,23 +97,30 @@ class OnDemand:
 
     def _holding(self, text: str) -> list[PendingFile]:
         if (files := self._holders.get(text)) is None:
-            terms = text_terms(text.encode(errors="replace"))
-            files = self._with_all(f" {term} ".encode() for term in terms)
+            files = _with_all(_needles(text), self._words())
             self._holders.put(text, files, len(files) + 100)
         return files
 
-    def _with_all(self, needles: Iterable[bytes]) -> list[PendingFile]:
-        found = self._words()
-        for needle in sorted(needles, key=len, reverse=True):
-            found = [each for each in found if needle in each[0]]
-        return [file for _, file in found]
-
-    def _words(self) -> list[tuple[bytes, PendingFile]]:
+    def _words(self) -> _Words:
         # Not a `cached_property`, whose lock would make calls wait for each other past any limit.
         if self._all_words is None:
-            fill(files := self._files.values(), Extent.WORDS, _may_wait)
-            self._all_words = [(each.read().words, each) for each in files if not each.read().skip]
+            self._all_words = _words_of(self._files.values())
         return self._all_words
+
+
+def _words_of(files: Collection[PendingFile]) -> _Words:
+    fill(files, Extent.WORDS, _may_wait)
+    return [(file.read().words, file) for file in files if not file.read().skip]
+
+
+def _needles(text: str) -> list[bytes]:
+    return [f" {term} ".encode() for term in text_terms(text.encode(errors="replace"))]
+
+
+def _with_all(needles: Iterable[bytes], files: _Words) -> list[PendingFile]:
+    for needle in sorted(needles, key=len, reverse=True):
+        files = [each for each in files if needle in each[0]]
+    return [file for _, file in files]
 
 
 def _may_wait() -> None:

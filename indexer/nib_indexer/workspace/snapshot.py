@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from nib_indexer.base import limits
-from nib_indexer.base.caches import Lru
+from nib_indexer.base.caches import Lru, Memos
 from nib_indexer.base.errors import NibError
-from nib_indexer.base.sorted_paths import below
+from nib_indexer.base.sorted_paths import below, parent_of
 from nib_indexer.files.content import current_stamp, read_content, read_if_stamped
 from nib_indexer.files.decoding import decode
 from nib_indexer.languages import Language, language_of
@@ -47,6 +47,7 @@ class Caches:
         self.files: Lru[tuple[SourceFile, int]] = Lru(_CACHED_SOURCE_BYTES)
         self.facts: Lru[Facts] = Lru(_CACHED_FACTS_BYTES)
         self.vocabulary = Vocabulary()
+        self.handed_down: dict[Hashable, Any] = {}
 
 
 class Snapshot:
@@ -70,6 +71,8 @@ class Snapshot:
         self.generation = state.generation
         self.views = state.views
         self.schema = schema()
+        self.handed_down = caches.handed_down
+        """What earlier snapshots left for later ones, which must check that it still holds."""
         self.location = location
         self._state = state
         self._searcher = state.commit.searcher
@@ -77,7 +80,7 @@ class Snapshot:
         self._pending = state.backlog.files
         self._is_hasty = is_hasty
         self._caches = caches
-        self._memos: Lru[tuple[Any]] = Lru(_MEMOS)
+        self._memos = Memos(_MEMOS)
         self._on_demand = OnDemand(state.backlog, is_hasty, on_remark=self._memos.clear)
 
     def __contains__(self, path: str) -> bool:
@@ -194,9 +197,14 @@ class Snapshot:
             return self.defined_names()
         return self.cached("stored names", lambda: sorted(self._stored_names()))
 
-    def files_defining(self, name: str) -> list[str]:
-        pending = self._on_demand.whose(lambda record: name in record.defines, name)
-        return self._files(queries.having(DEFINES, name), pending)
+    def files_defining(self, name: str, folder: str | None = None) -> list[str]:
+        """With a `folder`, only the files right inside it, which costs far less."""
+        query, among = queries.having(DEFINES, name), None
+        if folder is not None:
+            stored, among = self.cached(("files in", folder), lambda: self._files_in(folder))
+            query = query.and_must_match(stored)
+        pending = self._on_demand.whose(lambda record: name in record.defines, name, among)
+        return self._files(query, pending)
 
     def files_with_key(self, key: str) -> list[str]:
         """Return the files whose facts have this link key."""
@@ -215,17 +223,14 @@ class Snapshot:
         """For ranking: the length of `files_with_word(word)`, for less than the list would cost."""
         return count(self.searcher, queries.with_word(word))
 
-    def files_containing(self, literal: str) -> list[str]:
-        """Return at least the files that hold `literal`."""
+    def files_containing(self, literal: str, any_case: bool = False) -> list[str]:
+        """Return at least the files that hold `literal`, which for `any_case` must be ASCII."""
+        if any_case:
+            part = max(spaced_words(literal.encode()).split(), key=len, default="")
+            query = queries.containing_in_any_case(part)
+            return self._files(query, self._on_demand.containing_in_any_case(part))
         query = queries.containing(self._searcher, self._ledger, self._caches.vocabulary, literal)
         return self._files(query, self._on_demand.containing(literal))
-
-    def files_containing_in_any_case(self, literal: str) -> list[str]:
-        """Return at least the files that hold an ASCII `literal`, if case is ignored."""
-        if not (part := max(spaced_words(literal.encode()).split(), key=len, default="")):
-            return self.paths
-        pending = self._on_demand.containing_in_any_case(part)
-        return self._files(queries.containing_in_any_case(part), pending)
 
     def relative(self, typed: str) -> str:
         """Normalise a path that a user gave; "" is the root. Raises if it leads outside."""
@@ -249,11 +254,7 @@ class Snapshot:
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return `make()`, remembered for as long as the repository stays as it is."""
-        if (memo := self._memos.get(key)) is None:
-            memo = (make(),)
-            self._memos.put(key, memo)
-        value: T = memo[0]
-        return value
+        return self._memos.remember(key, make)
 
     @property
     def out_of_time(self) -> bool:
@@ -295,6 +296,14 @@ class Snapshot:
         # The ledger lacks the files whose documents are out of date.
         keys = queries.keys_matching(self._searcher, query)
         return sorted([*filter(None, map(self._ledger.listing.by_key.get, keys)), *pending])
+
+    def _files_in(self, folder: str) -> tuple[Query, list[str]]:
+        """Return a query for the stored ones, and the pending ones."""
+        stored, pending = (
+            [path for path in below(paths, folder) if parent_of(path) == folder]
+            for paths in (self._ledger.listing.paths, self._state.backlog.paths)
+        )
+        return queries.among([self._ledger.entries[path].key for path in stored]), pending
 
     def _text_files(self, pending: list[str]) -> list[str]:
         return [path for path, entry in self._on_demand.entries(pending).items() if not entry.skip]

@@ -61,10 +61,8 @@ def search_text(
 def _candidates(snapshot: Snapshot, pattern: Pattern) -> Iterable[str]:
     if pattern.literals is None:
         return snapshot.paths
-    find = (
-        snapshot.files_containing_in_any_case if pattern.folds_case else snapshot.files_containing
-    )
-    return {path for text in pattern.literals for path in find(text)}
+    holders = (snapshot.files_containing(text, pattern.folds_case) for text in pattern.literals)
+    return {path for paths in holders for path in paths}
 
 
 def _code_first(path: str) -> tuple[bool, bool, str]:

@@ -87,7 +87,7 @@ class GoModules(ModuleSystem):
 
     @memoised(UNKNOWN)
     def _in_package(self, folder: str, package: str, name: str) -> Meaning:
-        paths = [p for p in self.index.files_defining(name) if dirname(p) == folder]
+        paths = self.index.files_defining(name, folder)
         return meaning_of(
             symbol
             for path in sorted(paths, key=lambda path: not _USUAL_PLATFORM.search(path))
