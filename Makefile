@@ -6,11 +6,14 @@ INSTALLED := $(VENV)/.installed
 CLIENTS := .tools/clients
 CLIENT_PACKAGES := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
 	@modelcontextprotocol/inspector@2.12.0 @modelcontextprotocol/conformance@0.1.16 node@22
+WINDOWS ?= .tools/windows
+WINDOWS_TESTS ?= tests/indexer tests/workspace tests/providers tests/guarantees \
+	tests/server/test_protocol.py tests/server/test_roots.py
 ALL_SETS := nib,locagent,orcaloca,cosil,agentless,reponavigator,cosil-context,orcaloca-hooks
 
 RUNNERS := .tools/runners
 
-.PHONY: test lint demo docs harness bench test-clients test-runners test-servers
+.PHONY: test test-windows lint demo docs harness bench test-clients test-runners test-servers
 test: lint  ## Lint, type-check and run the tests
 	$(BIN)/pytest -n auto -q
 
@@ -49,6 +52,12 @@ $(RUNNERS)/.installed: Makefile
 	npm install --prefix $(RUNNERS) --no-package-lock --no-audit --no-fund --save-exact \
 		--loglevel=error jest@30.5.2 vitest@4.1.12
 	touch $@
+
+test-windows: $(WINDOWS)/python  ## Run the indexer's, providers' and stdio tests under Wine
+	$(WINDOWS)/python -m pytest -q -p no:cacheprovider --timeout 300 $(WINDOWS_TESTS)
+
+$(WINDOWS)/python: .ci/windows pyproject.toml constraints.txt
+	.ci/windows $(WINDOWS)
 
 $(CLIENTS)/.installed: Makefile
 	mkdir -p $(CLIENTS)

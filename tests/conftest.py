@@ -19,7 +19,8 @@ def scratch_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MCP_NIB_HOME", str(tmp_path_factory.mktemp("nib-home")))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
-        patch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+        for name in ("CLAUDE_PROJECT_DIR", "VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"):
+            patch.delenv(name, raising=False)
         yield
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,8 @@ def write_files(root, files):
 
 def git(root, *arguments):
     """Run git with none of the user's settings, and return its output."""
+    if shutil.which("git") is None:
+        pytest.skip("needs git")
     identity = ["-c", "user.name=tests", "-c", "user.email=tests@example.invalid"]
     return subprocess.run(
         ["git", *identity, "-c", "init.defaultBranch=main", *arguments],

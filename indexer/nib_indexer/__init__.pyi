@@ -21,6 +21,7 @@ from .base.errors import NibError as NibError
 from .base.jsonc import parse_jsonc as parse_jsonc
 from .base.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
 from .base.limits import PARTIAL_ANSWER_SECONDS as PARTIAL_ANSWER_SECONDS
+from .base.paths import inside_root as inside_root
 from .base.processes import Tether as Tether
 from .base.processes import find_on_path as find_on_path
 from .extract.grammar import load_grammar as load_grammar
@@ -28,6 +29,7 @@ from .files.content import Skip as Skip
 from .files.decoding import decode as decode
 from .files.git import run_git as run_git
 from .files.git import work_tree_around as work_tree_around
+from .files.home import dependency_cache as dependency_cache
 from .files.home import index_folder as index_folder
 from .files.home import nib_home as nib_home
 from .files.home import refusal as refusal
@@ -35,6 +37,8 @@ from .files.patterns import expand_braces as expand_braces
 from .files.patterns import glob_matcher as glob_matcher
 from .files.project import default_root as default_root
 from .files.project import is_placeholder as is_placeholder
+from .files.spelling import path_of_uri as path_of_uri
+from .files.work_trees import files_left_out as files_left_out
 from .languages import LANGUAGES as LANGUAGES
 from .languages import family_of as family_of
 from .languages import is_test_path as is_test_path
@@ -65,6 +69,7 @@ from .ranking.query.lexical import search_files as search_files
 from .ranking.query.lexical import search_symbols as search_symbols
 from .ranking.query.question import MAX_CHARS as MAX_CHARS
 from .ranking.query.ranker import rank as rank
+from .ranking.query.roots import rank_roots as rank_roots
 from .ranking.query.vectors import build_vectors as build_vectors
 from .resolve.places import C_FAMILY as C_FAMILY
 from .resolve.places import implements as implements
@@ -83,6 +88,10 @@ from .workspace.call import FileChangedError as FileChangedError
 from .workspace.call import current_call as current_call
 from .workspace.parsing.sources import parse_sources as parse_sources
 from .workspace.repository import Repository as Repository
+from .workspace.roots.layout import Layout as Layout
+from .workspace.roots.rivals import newer_work_tree as newer_work_tree
+from .workspace.roots.view import View as View
+from .workspace.roots.workspace import Workspace as Workspace
 from .workspace.snapshot import Snapshot as Snapshot
 from .workspace.status import CachedIndex as CachedIndex
 from .workspace.status import cached_indexes as cached_indexes

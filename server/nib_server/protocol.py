@@ -17,6 +17,7 @@ from mcp.server import Server, ServerRequestContext
 
 from nib_indexer import NibError, __version__
 from nib_providers import Provider
+from nib_server.roots import ClientRoots
 
 logger = logging.getLogger(__name__)
 
@@ -32,10 +33,12 @@ STATUS = types.Resource(
 )
 
 
-def build_server(provider: Provider) -> Server[Any]:
-    handlers = _Handlers(provider)
+def build_server(provider: Provider, *, takes_roots: bool = False) -> Server[Any]:
+    """Only a client that started the server may name its roots: any other could name any folder."""
+    roots = ClientRoots(provider.workspace) if takes_roots else None
+    handlers = _Handlers(provider, roots)
     instructions = [each.instructions for each in provider.tool_sets if each.instructions]
-    return Server(
+    server = Server(
         "mcp-nib",
         version=__version__,
         instructions="\n\n".join(instructions) or None,
@@ -46,11 +49,15 @@ def build_server(provider: Provider) -> Server[Any]:
         on_list_resource_templates=handlers.list_resource_templates,
         on_read_resource=handlers.read_resource,
     )
+    if roots:
+        roots.listen(server)
+    return server
 
 
 class _Handlers:
-    def __init__(self, provider: Provider) -> None:
+    def __init__(self, provider: Provider, roots: ClientRoots | None) -> None:
         self._provider = provider
+        self._roots = roots
         # The transport reads and writes on anyio's default pool, which slow calls must not fill.
         self._threads = anyio.CapacityLimiter(CONCURRENT_CALLS)
 
@@ -62,11 +69,13 @@ class _Handlers:
         return types.ListToolsResult.model_validate({"tools": self._provider.tool_schemas("mcp")})
 
     async def call_tool(
-        self, _: Context, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in (tools := self._provider.tools):
             message = f"Unknown tool {params.name[:100]!r}. There are: {', '.join(tools)}."
             raise MCPError(types.INVALID_PARAMS, message)
+        if self._roots and (question := await self._roots.settle(context, params)):
+            return question
         cancelled = threading.Event()
         call = partial(self._provider.dispatch, params.name, params.arguments, cancelled=cancelled)
         try:
@@ -89,11 +98,13 @@ class _Handlers:
         return types.ListResourceTemplatesResult(resource_templates=[])
 
     async def read_resource(
-        self, _: Context, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
         if params.uri != STATUS.uri:
             message = f"Unknown resource. There is one: {STATUS.uri}"
             raise MCPError(types.INVALID_PARAMS, message, {"uri": params.uri})
+        if self._roots and (question := await self._roots.settle(context, params)):
+            return question
         text = await self._on_thread(self._status)
         content = types.TextResourceContents(uri=STATUS.uri, mime_type=STATUS.mime_type, text=text)
         return types.ReadResourceResult(contents=[content])
@@ -105,6 +116,7 @@ class _Handlers:
         for name in ("skipped", "remarks"):
             report[f"{name}_total"] = len(report[name])
             report[name] = dict(islice(report[name].items(), FILES_NAMED_IN_STATUS))
+        report["roots"] = list(map(str, self._provider.workspace.roots))
         return json.dumps(report, indent=1)
 
     async def _on_thread(self, work: Callable[[], str]) -> str:

@@ -221,7 +221,9 @@ def test_the_home_folder_and_the_root_are_refused(open_repo, monkeypatch, tmp_pa
         assert not repository.manifest_path.parent.exists()
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only the superuser can give files away")
+@pytest.mark.skipif(
+    getattr(os, "geteuid", lambda: 1)() != 0, reason="only the superuser can give files away"
+)
 def test_another_users_repository_is_indexed_like_ones_own():
     with tempfile.TemporaryDirectory() as folder:
         root = write_files(Path(folder).resolve(), empty("kept.log"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -53,3 +54,18 @@ def test_each_fault_has_its_mend_and_a_project_runs_no_command(run, tmp_path):
     assert "FAIL  Cursor (user)" in done.stdout
     assert "Claude Code (project): not started" in done.stdout
     assert not (tmp_path / "project/ran").exists()
+
+
+def test_a_server_is_started_where_its_client_would_start_it(run, tmp_path):
+    run("install", "vscode", "cursor")
+    settings = tmp_path / "home/.cursor/mcp.json"
+    entry = json.loads(settings.read_text())["mcpServers"]["nib"]
+    del entry["env"]
+    settings.write_text(json.dumps({"mcpServers": {"nib": entry}}))
+
+    report = run("doctor").stdout
+
+    [vscode] = [line for line in report.splitlines() if "VS Code (user)" in line]
+    assert vscode.startswith("ok")
+    assert f"answers for {tmp_path / 'project'}" in vscode
+    assert re.search(r"FAIL  Cursor \(user\): .* is your home folder", report)

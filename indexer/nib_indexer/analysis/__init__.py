@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal
 from nib_indexer.analysis.account import Accounts
 from nib_indexer.analysis.calls import Calls
 from nib_indexer.analysis.chain import Chain
-from nib_indexer.analysis.changes import Changes, changes_since
+from nib_indexer.analysis.changes import Changes
+from nib_indexer.analysis.changes_in_roots import changes_in_roots
 from nib_indexer.analysis.definitions import Definitions
 from nib_indexer.analysis.exposure import Exposure, exposures
 from nib_indexer.analysis.hierarchy import Hierarchy
@@ -20,6 +21,8 @@ from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_am
 from nib_indexer.analysis.tests import Tests
 from nib_indexer.analysis.walk import Walk
 from nib_indexer.resolve.cache import CachingResolver
+from nib_indexer.workspace.roots.entering import EnteringView
+from nib_indexer.workspace.roots.view import View
 
 if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
@@ -39,7 +42,7 @@ class Analysis:
 
     def __init__(self, snapshot: Snapshot, resolvers: Sequence[Resolver] = ()) -> None:
         """`resolvers` are asked, in order, about what neither the syntax nor SCIP settles."""
-        self.snapshot = snapshot
+        self.snapshot = snapshot = View.of(snapshot)
         self._syntax = syntax = CachingResolver(snapshot)
         self._chain = chain = Chain(snapshot, syntax, [*_scip(snapshot), *resolvers])
         self.definitions = Definitions(snapshot, syntax, chain)
@@ -49,6 +52,11 @@ class Analysis:
         self.imports = Imports(snapshot, syntax, chain)
         self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy)
         self.tests = Tests(snapshot, self.calls)
+
+    def about(self, nodes: Collection[Node]) -> Analysis:
+        """Return the analysis for a subject. One in a dependency must be seen from the inside."""
+        is_installed = any(self.snapshot.package_of(path_of(node)) for node in nodes)
+        return Analysis(EnteringView.around(self.snapshot)) if is_installed else self
 
     def verdicts(self, file: SourceFile, uses: Sequence[Use]) -> list[Verdict]:
         return self._chain.resolve(file, uses)
@@ -79,7 +87,7 @@ class Analysis:
         return steps[relation]
 
     def changes_since(self, base: str, covers: Covers) -> Changes:
-        return changes_since(self.snapshot, base, covers)
+        return changes_in_roots(self.snapshot, base, covers)
 
     def impact(self, changes: Changes, walk: Walk) -> Impact:
         return impact_of(self, changes, walk)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.definitions import MAX_NAMESAKES, Definitions
 from nib_indexer.analysis.steps import Node, Step, best_of_each, is_type, name_of
-from nib_indexer.model.verdict import Verdict
+from nib_indexer.model.verdict import Grade, Verdict
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
@@ -92,7 +92,7 @@ class Calls:
             outgoing.vague.append(use.name)
             return
         verdict = self._definitions.ranked(file, use, verdict)
-        if not verdict.targets:
+        if not verdict.targets or verdict.grade is Grade.EXTERNAL:
             step = Step.at(file, use, verdict.reason)
             callee = verdict.package or _as_written(file, use)
             outgoing.external.append(step._replace(kind="external", callee=callee))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from nib_indexer.analysis.installed import InstalledResolver
 from nib_indexer.analysis.opinions import Opinions
 from nib_indexer.base import limits
 from nib_indexer.model.verdict import Doubt, Grade, Reason, Verdict
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.resolve.protocol import Resolver
     from nib_indexer.resolve.syntax import SyntaxResolver
-    from nib_indexer.workspace.snapshot import Snapshot
+    from nib_indexer.workspace.roots.view import View
 
 
 class Consult(Enum):
@@ -33,11 +34,10 @@ Matters = Callable[["Use", Verdict], object]
 
 
 class Chain:
-    def __init__(
-        self, snapshot: Snapshot, syntax: SyntaxResolver, further: Sequence[Resolver]
-    ) -> None:
+    def __init__(self, snapshot: View, syntax: SyntaxResolver, further: Sequence[Resolver]) -> None:
         self._syntax = syntax
         self._further = further
+        self._installed = InstalledResolver(snapshot)
         self._opinions = Opinions(snapshot, syntax)
         context = current_call.get()
         self.started = context.started if context else time.monotonic()
@@ -64,11 +64,11 @@ class Chain:
                 uses, self._syntax.resolve(file, uses, self.deadline), strict=True
             )
         ]
-        for resolver in self._further:
+        for resolver in (self._installed, *self._further):
             still_open = [
                 number
                 for number, verdict in enumerate(verdicts)
-                if verdict.grade not in consult.value and matters(uses[number], verdict)
+                if _is_open(verdict, consult) and matters(uses[number], verdict)
             ]
             if not still_open:
                 break
@@ -77,3 +77,8 @@ class Chain:
                 if opinion is not None:
                     verdicts[number] = self._opinions.weigh(uses[number], verdicts[number], opinion)
         return verdicts
+
+
+def _is_open(verdict: Verdict, consult: Consult) -> bool:
+    is_located = verdict.grade is Grade.EXTERNAL and verdict.targets
+    return verdict.grade not in consult.value and not is_located

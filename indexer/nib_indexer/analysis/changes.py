@@ -50,7 +50,9 @@ def changes_since(snapshot: Snapshot, base: str, covers: Covers) -> Changes:
         snapshot.checkpoint()
         if path.startswith(submodules):
             continue
-        if path not in snapshot:
+        if path not in snapshot and revision.is_left_out(path):
+            changes.not_compared.append(f"{path} (outside the sparse checkout)")
+        elif path not in snapshot:
             _note_absent(snapshot, path, path in revision.blobs, changes)
         elif path not in revision.blobs:
             added: list[Node] = [path, *snapshot.facts(path).symbols]

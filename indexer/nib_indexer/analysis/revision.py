@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.git import read_blobs, run_git, work_tree_around
+from nib_indexer.files.spelling import folded
+from nib_indexer.files.work_trees import unwatched_files
 from nib_indexer.model.source import SourceFile
 from nib_indexer.workspace.call import current_call
 from nib_indexer.workspace.confinement import printable
@@ -40,10 +44,22 @@ class Revision:
                 self.submodules.append(path)
             elif mode != _LINK:
                 self.blobs[path] = blob
+        self._on_disk = _other_spellings(snapshot, self.blobs)
+        for in_git, on_disk in self._on_disk.items():
+            self.blobs[on_disk] = self.blobs.pop(in_git)
+        self._unwatched = unwatched_files(self._root)
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether a file is missing only because the checkout is sparse."""
+        return self._unwatched.get(path, False)
 
     def touched(self) -> list[str]:
         """The tracked files that may differ now. A new time stamp is enough to be listed."""
-        return self._list("diff-index", "--name-only", "--relative", "-z", self._tree, "--")
+        listed = self._list("diff-index", "--name-only", "--relative", "-z", self._tree, "--")
+        for path, is_sparse in self._unwatched.items():
+            if path in self._snapshot or not is_sparse:
+                listed.append(path)
+        return [self._on_disk.get(path, path) for path in listed]
 
     def holds(self, path: str, data: bytes) -> bool:
         """Whether the file had exactly this content."""
@@ -85,10 +101,35 @@ def _tree_of(root: Path, name: str) -> str:
         found = _verified(root, name)
         return _verified(root, f"{found}^{{tree}}")
     except NibError as error:
-        raise NibError(
-            f"Could not compare with `{printable(name[:120])}` ({error}). "
-            "Pass one commit, branch or tag that exists, such as HEAD~1."
-        ) from None
+        cause = f"Could not compare with `{printable(name[:120])}` ({error})."
+        raise NibError(f"{cause} {_advice(root)}") from None
+
+
+def _advice(root: Path) -> str:
+    if run_git(root, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        return "This is a shallow clone: `git fetch --unshallow` brings its older commits."
+    with suppress(NibError):
+        _verified(root, "HEAD~1")
+        return "Pass one commit, branch or tag that exists, such as HEAD~1."
+    return "Pass one commit, branch or tag that exists."
+
+
+def _other_spellings(snapshot: Snapshot, tracked: Collection[str]) -> dict[str, str]:
+    """Map git's names to those on disk, where the file system takes the two for the same."""
+    untracked = {folded(path): path for path in snapshot.paths if path not in tracked}
+    missing = (path for path in tracked if untracked and path not in snapshot)
+    return {
+        path: twin
+        for path in missing
+        if (twin := untracked.get(folded(path)))
+        and (normalize("NFC", twin) == path or _is_same_file(snapshot.root, path, twin))
+    }
+
+
+def _is_same_file(root: Path, one: str, other: str) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(os.lstat(root / one), os.lstat(root / other))
+    return False
 
 
 def _verified(root: Path, name: str) -> str:

@@ -19,9 +19,14 @@ _TEST_PATH = re.compile(
 )
 
 
+def inside_root(path: str) -> str:
+    """Of a `FileId`, return the part that says something about its file. Folders above do not."""
+    return getattr(path, "path", path)
+
+
 def is_test_path(path: str) -> bool:
     """Go by convention. A nested `test/` alone is not enough: `django/test/` is product code."""
-    return _TEST_PATH.search(path) is not None
+    return _TEST_PATH.search(inside_root(path)) is not None
 
 
 def folders_above(folder: str) -> Iterator[str]:

@@ -37,6 +37,11 @@ def index_folder(root: Path, borrowed: Path | None = None) -> Path:
     return nib_home() / "indexes" / f"{name}-{key}"
 
 
+def dependency_cache() -> Path:
+    """Return the folder for what is kept of installed packages, for all projects."""
+    return nib_home() / "dependencies"
+
+
 def index_folders() -> list[Path]:
     """List the folders that `index_folder` has named."""
     return sorted(

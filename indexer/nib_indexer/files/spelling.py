@@ -1,9 +1,12 @@
 """One file under several names: macOS and Windows fold letter case, and macOS accents too."""
 
 import os
+import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
+from urllib.parse import unquote_to_bytes, urlsplit
 
 
 def folded(name: str) -> str:
@@ -17,6 +20,17 @@ def as_on_disk(path: Path) -> Path:
     for name in path.parts[1:]:
         spelled /= _listed_name(spelled, name)
     return spelled
+
+
+def path_of_uri(uri: str) -> Path | None:
+    """Return the file that a `file:` URI names. Clients write a drive as `/C:` or as `/c%3A`."""
+    parts = urlsplit(uri)
+    path = os.fsdecode(unquote_to_bytes(parts.path))
+    if parts.scheme != "file" or "\0" in path:
+        return None
+    if parts.netloc not in ("", "localhost"):
+        return Path(f"//{parts.netloc}{path}") if sys.platform == "win32" else None
+    return Path(re.sub("^/(?=[A-Za-z]:)", "", path) if sys.platform == "win32" else path)
 
 
 def _listed_name(folder: Path, name: str) -> str:

@@ -34,13 +34,29 @@ def last_edit(top: Path) -> float:
         listed = git.run_git(top, "status", *options, timeout=_STATUS_SECONDS)
         paths = (record[3:] for record in os.fsdecode(listed).split("\0")[:-1])
         # With -uall, only another repository or work tree is listed as a folder.
-        times += [_modified(top / path) for path in paths if not path.endswith("/")]
+        times += [modified(top / path) for path in paths if not path.endswith("/")]
     return max(times)
 
 
 def last_use(top: Path) -> float:
     """Return when git last did anything in a work tree. Unlike `last_edit`, this runs nothing."""
-    return _modified(git.git_dir(top) or top)
+    return modified(git.git_dir(top) or top)
+
+
+def unwatched_files(root: Path) -> dict[str, bool]:
+    """Map the files that git does not check for changes to whether it leaves them off the disk."""
+    records = os.fsdecode(git.run_git(root, "ls-files", "-v", "-z")).split("\0")[:-1]
+    return {each[2:]: each[0] in "Ss" for each in records if each[0] in "Ssh"}
+
+
+def files_left_out(root: Path) -> int:
+    """Count the tracked files that a sparse checkout lacks."""
+    top = git.work_tree_around(root)
+    if top and (own_dir := git.git_dir(top)) and os.path.exists(own_dir / "info/sparse-checkout"):
+        with suppress(NibError):
+            sparse = (path for path, is_sparse in unwatched_files(root).items() if is_sparse)
+            return sum(not os.path.lexists(f"{root}/{path}") for path in sparse)
+    return 0
 
 
 def _claimed(common_dir: Path) -> Iterator[tuple[Path, Path]]:
@@ -58,7 +74,7 @@ def _last_commit(top: Path) -> float:
     return 0
 
 
-def _modified(path: Path) -> float:
+def modified(path: Path) -> float:
     """A file that was deleted left its time on a folder above it."""
     for each in (path, *path.parents):
         with suppress(OSError):

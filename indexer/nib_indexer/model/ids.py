@@ -4,7 +4,31 @@ from __future__ import annotations
 
 import os
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+
+class FileId(str):
+    """A file in any root but the first. It reads as its absolute path, with forward slashes.
+
+    Files of the first root go by their relative paths, as plain strings.
+    """
+
+    __slots__ = ("path", "root")
+    root: str
+    path: str
+    """Relative to `root`."""
+
+    def __new__(cls, root: str, path: str) -> Self:
+        self = super().__new__(cls, f"{root}/{path}")
+        self.root, self.path = root, path
+        return self
+
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.root, self.path
+
+
+def is_absolute(path: str) -> bool:
+    return path[:1] == "/" or path[1:3] == ":/"
 
 
 class SymbolId(NamedTuple):

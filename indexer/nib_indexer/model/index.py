@@ -44,6 +44,12 @@ class Index(Protocol):
 
     def files_named(self, basename: str) -> Sequence[str]: ...
 
+    def installed(self, ecosystem: str, name: str, folder: str) -> Sequence[str]:
+        """Return the absolute paths of the dependencies that code in `folder` imports as `name`.
+
+        Their files are `in` the index, though in no list. Most views have none.
+        """
+
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return `make()`, remembered for as long as the files stay as they are."""
 

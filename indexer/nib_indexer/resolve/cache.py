@@ -89,7 +89,7 @@ class Journal:
 
     @property
     def paths(self) -> Sequence[str]:
-        return self.paths_under("")
+        return self._paths("paths")
 
     @property
     def folders(self) -> Set[str]:
@@ -128,6 +128,9 @@ class Journal:
     def files_named(self, basename: str) -> Sequence[str]:
         return self._paths("files_named", basename)
 
+    def installed(self, ecosystem: str, name: str, folder: str) -> Sequence[str]:
+        return self._paths("installed", ecosystem, name, folder)
+
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Apart from the snapshot's own memos, whose making this journal has not seen."""
         return self._memos.remember(key, make)
@@ -154,8 +157,8 @@ class Journal:
         return answer
 
     def _answer(self, method: str, *arguments: Any) -> Any:
-        if method == "folders":
-            return self._snapshot.folders
+        if method in ("folders", "paths"):
+            return getattr(self._snapshot, method)
         if method == "version" and arguments[0] not in self._snapshot:
             return None
         return getattr(self._snapshot, method)(*arguments)

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 
 from nib_indexer.store.ledger import LedgerEntry
 from nib_indexer.store.record import Record
@@ -76,7 +77,7 @@ class PendingFile:
         if self.known is None and record.stamp == self.stamp:
             self.known = record
         elif self.read().digest != record.digest:
-            raise FileChangedError(self.path)
+            raise FileChangedError(Path(self.root), self.path)
         elif record.facts is not None or record.skip:
             self.known = record._replace(stamp=self.read().stamp)
 

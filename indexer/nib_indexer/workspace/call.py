@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nib_indexer.base.errors import NibError
 
@@ -15,8 +16,9 @@ from nib_indexer.base.errors import NibError
 class FileChangedError(Exception):
     """A file is not what the snapshot says it is. The repository absorbs it and reruns the call."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, root: Path, path: str) -> None:
         super().__init__(path)
+        self.root = root
         self.path = path
 
 

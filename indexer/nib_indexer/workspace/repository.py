@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -105,23 +105,31 @@ class Repository:
 
         It is put again if a file changes while it is being read, or if it needs a finished index.
         """
-        context, setbacks = CallContext(cancelled), _Setbacks()
+        return self.read_together([self], lambda snapshots: question(*snapshots), cancelled)
+
+    @staticmethod
+    def read_together(
+        repositories: Sequence[Repository],
+        question: Callable[[list[Snapshot]], T],
+        cancelled: threading.Event | None = None,
+    ) -> T:
+        """Do as `read` does, with a snapshot of each repository and one deadline for all."""
+        context = CallContext(cancelled)
+        setbacks = {each.root: _Setbacks() for each in repositories}
         token = current_call.set(context)
         try:
             while True:
-                state, snapshot = self._snapshot(context, setbacks)
+                taken = [each._snapshot(context, setbacks[each.root]) for each in repositories]
+                snapshots = [snapshot for _, snapshot in taken]
                 try:
                     with traffic.call():
-                        return question(snapshot)
+                        return question(snapshots)
                 except FileChangedError as error:
-                    setbacks.changed.append(error.path)
+                    setbacks[error.root].changed.append(error.path)
                 except StillIndexingError:
-                    setbacks.waits += 1
-                    may_wait = setbacks.waits <= _WAITS_PER_CALL and not setbacks.is_hasty
-                    seconds = limits.WAIT_SECONDS - context.elapsed
-                    is_done = may_wait and self._finish(state, seconds, context.check_cancelled)
-                    setbacks.is_hasty = not is_done
-                snapshot.checkpoint()
+                    for each, (state, _) in zip(repositories, taken, strict=True):
+                        each._wait_or_hasten(state, context, setbacks[each.root])
+                snapshots[0].checkpoint()
                 context.checked.clear()
         finally:
             current_call.reset(token)
@@ -163,6 +171,12 @@ class Repository:
         """Wait so long for the index, if little of it is left, and tell whether it was finished."""
         is_worth_it = usual_seconds(state.backlog.files.values()) <= self._patience
         return is_worth_it and self.builder.finish(time.monotonic() + seconds, checkpoint)
+
+    def _wait_or_hasten(self, state: State, context: CallContext, setbacks: _Setbacks) -> None:
+        setbacks.waits += 1
+        may_wait = setbacks.waits <= _WAITS_PER_CALL and not setbacks.is_hasty
+        seconds = limits.WAIT_SECONDS - context.elapsed
+        setbacks.is_hasty = not (may_wait and self._finish(state, seconds, context.check_cancelled))
 
     def _snapshot(self, context: CallContext, setbacks: _Setbacks) -> tuple[State, Snapshot]:
         barrier, builder = self._run()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -116,6 +116,9 @@ class Snapshot:
 
     def language_of(self, path: str) -> Language | None:
         return language_of(path)
+
+    def installed(self, ecosystem: str, name: str, folder: str) -> Sequence[str]:
+        return ()
 
     def can_rank(self) -> bool:
         """Tell whether the store matches the files. The call first waits, if that is soon so."""
@@ -289,7 +292,7 @@ class Snapshot:
             return entry.stamp, raw
         content = read_content(absolute)
         if content.digest != entry.digest:
-            raise FileChangedError(path)
+            raise FileChangedError(self.root, path)
         return content.stamp, content.raw
 
     def _files(self, query: Query, pending: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from nib_indexer import Analysis
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot
+    from nib_indexer import View
     from nib_providers.lsp import ServerResolver
 
 DEFAULT_MAX_CHARS = 24_000
@@ -48,7 +48,7 @@ class Session:
 
 @dataclass(frozen=True)
 class Call:
-    snapshot: Snapshot
+    snapshot: View
     options: Options
     session: Session
     max_chars: int

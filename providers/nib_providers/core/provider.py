@@ -1,4 +1,4 @@
-"""Tool sets bound to one repository: the whole product, short of a transport."""
+"""Tool sets bound to a workspace: the whole product, short of a transport."""
 
 from __future__ import annotations
 
@@ -9,17 +9,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from nib_indexer import NibError, Repository
+from nib_indexer import NibError, Repository, View, Workspace
 from nib_providers.core.call import DEFAULT_MAX_CHARS, Call, Options, Session
 from nib_providers.core.result import Note, Result
 from nib_providers.core.tool import Tool, ToolError
 from nib_providers.core.toolsets import load_tool_sets
+from nib_providers.core.trees import tree_notes
 
 if TYPE_CHECKING:
-    from nib_indexer import Snapshot
+    from nib_indexer import Layout
     from nib_providers.lsp import Bridge, ServerResolver
 
 SchemaStyle = Literal["openai", "mcp"]
+
+_ADDRESS_ARGUMENTS = ("path", "symbol", "name")
 
 
 class Provider:
@@ -29,17 +32,21 @@ class Provider:
 
     def __init__(
         self,
-        repository: Repository,
+        served: Workspace | Repository,
         tools: str | Iterable[str] | None = None,
         options: Options | None = None,
     ) -> None:
-        self.repository = repository
+        self.workspace = served if isinstance(served, Workspace) else Workspace(served)
         self.options = options or Options()
         self.tool_sets = load_tool_sets(self.default_tools if tools is None else tools)
         self.tools = {tool.name: tool for each in self.tool_sets for tool in each.tools}
         self.session = Session()
         self._bridge: Bridge | None = None
         self._bridge_lock = threading.Lock()
+
+    @property
+    def repository(self) -> Repository:
+        return self.workspace.repository
 
     @classmethod
     def from_manifest(
@@ -77,8 +84,10 @@ class Provider:
         tool = self._tool(name)
         try:
             checked = tool.validate({} if arguments is None else arguments)
-            return self.repository.read(
-                lambda snapshot: self._answer(tool, checked, snapshot), cancelled=cancelled
+            if tool.takes_repo:
+                return self._from_workspace(tool, checked, cancelled)
+            return self.workspace.project_repository.read(
+                lambda snapshot: self._answer(tool, checked, View(snapshot)), cancelled=cancelled
             )
         except OSError as error:
             raise ToolError(f"Could not look: {error}. Mend that, and ask again.") from error
@@ -99,7 +108,7 @@ class Provider:
         """Stop the language servers, the watcher and the index workers."""
         if self._bridge is not None:
             self._bridge.close()
-        self.repository.close()
+        self.workspace.close()
 
     def __enter__(self) -> Self:
         return self
@@ -113,36 +122,50 @@ class Provider:
         near = get_close_matches(name[:100], self.tools, n=3) or self.tools
         raise ToolError(f"Unknown tool {name[:100]!r}. Try: {', '.join(near)}.")
 
-    def _answer(self, tool: Tool, arguments: dict[str, Any], snapshot: Snapshot) -> Result:
+    def _from_workspace(
+        self, tool: Tool, arguments: dict[str, Any], cancelled: threading.Event | None
+    ) -> Result:
+        addresses = [*map(arguments.get, _ADDRESS_ARGUMENTS), *arguments.get("targets", ())]
+        layout = self.workspace.lay_out(arguments.pop("repo"), list(filter(None, addresses)))
+        return self.workspace.read(
+            layout,
+            lambda view: self._answer(tool, arguments, view, layout),
+            searched=arguments.get("path"),
+            cancelled=cancelled,
+        )
+
+    def _answer(
+        self, tool: Tool, arguments: dict[str, Any], view: View, layout: Layout | None = None
+    ) -> Result:
         cap = self.options.max_chars
         if cap is None:
             cap = tool.max_chars or DEFAULT_MAX_CHARS
-        notes = tuple(map(Note, snapshot.notes))
-        written_notes = "".join(f"\n{note}" for note in notes)
-        room = cap and max(cap - len(written_notes), 1)
-        call = Call(snapshot, self.options, self.session, room, self._servers(tool, snapshot))
+        notes = [Note(view.retold(note)) for note in view.notes]
+        call = Call(view, self.options, self.session, _room(cap, notes), self._servers(tool, view))
         try:
             result = tool.function(call, **arguments)
         except NibError as error:
-            # "Not found" in a partial index is not the last word.
-            raise ToolError(f"{error}{written_notes}") from error
+            # "Not found" in a partial index, or in the wrong tree, is not the last word.
+            notes += tree_notes(layout, None) if layout else ()
+            raise ToolError(str(Result((view.retold(str(error)), *notes)))) from error
         if isinstance(result, str):
             # A contract's client reads from the start, so the notes cannot come first.
-            return Result((_cut(result, room, tool.when_cut), *notes))
-        if room and len(text := str(result)) > room:
+            return Result((_cut(result, call.max_chars, tool.when_cut), *notes))
+        notes += tree_notes(layout, result) if layout else ()
+        if (room := _room(cap, notes)) and len(text := str(result)) > room:
             return Result((*notes, _cut(text, room, tool.when_cut)))
         return Result((*notes, *result.parts))
 
-    def _servers(self, tool: Tool, snapshot: Snapshot) -> ServerResolver | None:
+    def _servers(self, tool: Tool, view: View) -> ServerResolver | None:
         if self.options.lsp == "off" or not tool.asks_servers:
             return None
         from nib_providers.lsp import Bridge, ServerResolver  # A start need not load these.
 
         with self._bridge_lock:
-            self._bridge = self._bridge or Bridge(self.repository.root)
+            self._bridge = self._bridge or Bridge(view.root, project=view.project)
         return ServerResolver(
             self._bridge,
-            snapshot,
+            view,
             is_lookup=tool.asks_servers == "lookup",
             is_patient=self.options.is_patient,
         )
@@ -164,6 +187,10 @@ def describe(tool: Tool, style: SchemaStyle) -> dict[str, Any]:
     if style == "mcp":
         return {**named, "inputSchema": tool.input_schema, "annotations": {"readOnlyHint": True}}
     return {"type": "function", "function": {**named, "parameters": tool.input_schema}}
+
+
+def _room(cap: int, notes: list[Note]) -> int:
+    return cap and max(cap - sum(len(f"\n{note}") for note in notes), 1)
 
 
 def _cut(text: str, room: int, advice: str) -> str:

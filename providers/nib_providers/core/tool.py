@@ -7,14 +7,21 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from nib_indexer import NibError
 from nib_providers.core.result import Result
 
 MAX_ARGUMENT_CHARS = 1_000_000
+
+_REPO = inspect.Parameter(
+    "repo",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[str | None, Field(description="Another work tree or served repository")],
+)
 
 
 class ToolError(NibError):
@@ -37,6 +44,8 @@ class Tool:
     """Set if the contract reports failures as ordinary replies that start with this."""
     asks_servers: Literal["lookup", "list"] | None = None
     """If language servers settle what the index cannot: for one name, or for a list of hits."""
+    takes_repo: bool = False
+    """Whether it sees the whole workspace, and so has the argument `repo`. A contract does not."""
 
     @property
     def name(self) -> str:
@@ -53,7 +62,9 @@ class Tool:
         hints = get_type_hints(self.function, include_extras=True)
         _, *parameters = inspect.signature(self.function).parameters.values()
         typed = [parameter.replace(annotation=hints[parameter.name]) for parameter in parameters]
-        return inspect.Signature(typed, return_annotation=str)
+        return inspect.Signature(
+            [*typed, _REPO] if self.takes_repo else typed, return_annotation=str
+        )
 
     @cached_property
     def _model(self) -> type[BaseModel]:

@@ -26,13 +26,27 @@ class NoServerError(NibError):
 class Bridge:
     """Safe to call from several threads."""
 
-    def __init__(self, root: Path, servers: list[Server] | None = None) -> None:
+    def __init__(
+        self, root: Path, servers: list[Server] | None = None, project: Path | None = None
+    ) -> None:
+        """`project` is the folder that the user works in, if that is below `root`."""
         self._root = root.resolve()
+        self._project = project or self._root
+        self._beside: dict[Path, Bridge] = {}
         self._servers = servers
         self._supervisors: dict[str, Supervisor] = {}
         self._backlogs: dict[tuple[str, ...], Backlog] = {}
         self._lock = threading.Lock()
         self._closed = False
+
+    def for_root(self, root: Path) -> Bridge:
+        """Return the bridge of another repository, which closes with this one."""
+        with self._lock:
+            for gone in [each for each in self._beside if not each.is_dir()]:
+                self._beside.pop(gone).close()
+            if root == self._root or self._closed:
+                return self
+            return self._beside.setdefault(root, Bridge(root))
 
     def definition(self, snapshot: Snapshot, file: SourceFile, offset: int, wait: float) -> Answer:
         """Ask where the name at a byte offset is defined, taking at most `wait` seconds."""
@@ -57,6 +71,8 @@ class Bridge:
             backlog.close()
         for supervisor in self._supervisors.values():
             supervisor.close()
+        for bridge in self._beside.values():
+            bridge.close()
 
     def _installed(self, language: str) -> list[str]:
         if self._closed:
@@ -67,7 +83,7 @@ class Bridge:
             raise NoServerError(f"No language server is set up for {language}.")
         for row in rows:
             if row.name not in self._supervisors and (program := find_program(row, self._root)):
-                self._supervisors[row.name] = Supervisor(row, program, self._root)
+                self._supervisors[row.name] = Supervisor(row, program, self._root, self._project)
         if not (found := [row.name for row in rows if row.name in self._supervisors]):
             names = " or ".join(row.command[0] for row in rows)
             raise NoServerError(f"No language server for {language} is installed ({names}).")

@@ -1,4 +1,4 @@
-"""Reads one definition from an installed dependency: the only text shown that is not indexed."""
+"""Reads one definition from an installed dependency: one that only a language server can place."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def is_dependency(path: Path, root: Path) -> bool:
         inside = f"/{path.relative_to(root).as_posix()}"
         return "/.git/" not in inside and bool(_PACKAGES.search(inside))
     named = (each for name in _USER_PATHS for each in os.environ.get(name, "").split(os.pathsep))
-    return bool(_PACKAGES.search(str(path)) or _TOOLCHAINS.search(str(path))) or any(
+    return bool(_PACKAGES.search(path.as_posix()) or _TOOLCHAINS.search(path.as_posix())) or any(
         path.is_relative_to(os.path.realpath(folder)) for folder in named if os.path.isabs(folder)
     )
 
@@ -55,7 +55,7 @@ def read_definition(path: Path, line: int) -> tuple[Dependency, bool]:
         raise NibError(f"Cannot read {path}: {error.strerror}.") from error
     block = _block(lines[line - 1 : line + MAX_LINES + 1])
     shown = [text[:MAX_LINE_CHARS] for text in block[:MAX_LINES]]
-    return Dependency(str(path), line, "\n".join(shown)), shown != block
+    return Dependency(path.as_posix(), line, "\n".join(shown)), shown != block
 
 
 def _block(lines: list[str]) -> list[str]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from ty import find_ty_bin
 
+from nib_indexer import find_on_path
 from nib_providers.lsp.servers import Server
 
 # Variables that tell a server, or a program that it starts, where to load code from.
@@ -22,9 +22,9 @@ def find_program(server: Server, root: Path | None) -> str | None:
     if program == "ty":
         with suppress(FileNotFoundError):
             return find_ty_bin()
-    if os.path.dirname(program):
-        return shutil.which(program) if os.path.isabs(program) else None
-    found = shutil.which(program, path=environment(server, root).get("PATH", os.defpath))
+    if folder := os.path.dirname(program):
+        return find_on_path(os.path.basename(program), [folder])
+    found = find_on_path(program, os.get_exec_path(environment(server, root)))
     return found if found and _is_outside(found, root) else None
 
 

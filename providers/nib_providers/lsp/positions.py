@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote_to_bytes, urlsplit
 
-from nib_indexer import byte_column, column_after
+from nib_indexer import byte_column, column_after, path_of_uri
 
 
 class Place(NamedTuple):
@@ -40,12 +39,10 @@ def places_in(result: Any, encoding: str) -> tuple[Place, ...]:
 
 
 def _place(location: dict[str, Any], encoding: str) -> Place:
-    uri = urlsplit(location.get("targetUri") or location["uri"])
+    path = path_of_uri(location.get("targetUri") or location["uri"])
     span = location.get("targetSelectionRange") or location["range"]
     start, end = span["start"], span["end"]
     line, character = max(int(start["line"]), 0), max(int(start["character"]), 0)
     is_whole_file = line == character == 0 and (end == start or end["line"] > 0)
-    path = Path(os.path.realpath(os.fsdecode(unquote_to_bytes(uri.path))))
-    return Place(
-        path if uri.scheme == "file" else None, line + 1, character, encoding, is_whole_file
-    )
+    real = path and Path(os.path.realpath(path))
+    return Place(real, line + 1, character, encoding, is_whole_file)

@@ -6,9 +6,10 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nib_indexer import Grade, NibError, Verdict, current_call
+from nib_indexer import Grade, NibError, Verdict, View, current_call
 from nib_providers.lsp.bridge import Bridge, NoServerError, language_name
 from nib_providers.lsp.dependencies import MAX_LINES, Dependency, is_dependency, read_definition
 from nib_providers.lsp.verdicts import indexed_path, verdict_on
@@ -41,11 +42,11 @@ class ServerResolver:
         """
         self._is_lookup = is_lookup
         self._bridge = bridge
-        self._snapshot = snapshot
+        self._snapshot = View.of(snapshot)
         self._is_patient = is_patient
         self._seconds_left = PATIENT_SECONDS if is_patient else WAIT_SECONDS
         self._notes: dict[str, None] = {}
-        self._backlogs: dict[str, Backlog | None] = {}
+        self._backlogs: dict[tuple[Path, str], Backlog | None] = {}
         self._open: dict[tuple[str, int], str] = {}
         self._external: dict[tuple[str, int], list[Place]] = {}
 
@@ -67,15 +68,18 @@ class ServerResolver:
     def resolve(
         self, file: SourceFile, uses: Sequence[Use], deadline: float
     ) -> list[Verdict | None]:
-        if (backlog := self._backlog(language_name(file))) is None:
+        mount = None if self._snapshot.package_of(file.path) else self._snapshot.mount_of(file.path)
+        if not (mount and (backlog := self._backlog(mount.snapshot.root, language_name(file)))):
             return [None] * len(uses)
+        # Each root has servers of its own, which know its files by their paths in it.
+        own = mount.snapshot.file(mount.path(file.path))
         offsets = [use.offset for use in uses]
         with self._waiting(deadline) as wait:
             if self._is_lookup:
-                answers = backlog.ask_now(self._snapshot, file, offsets, wait)
+                answers = backlog.ask_now(mount.snapshot, own, offsets, wait)
             else:
                 wait = wait if self._is_patient else min(wait, _worth_waiting(backlog))
-                answers = backlog.ask_soon(self._snapshot, file, offsets, wait)
+                answers = backlog.ask_soon(mount.snapshot, own, offsets, wait)
         for use in uses:
             if use.offset not in answers:
                 self._open[file.path, use.line] = backlog.team.name
@@ -98,15 +102,15 @@ class ServerResolver:
             self._note(_NOT_READABLE)
         return None
 
-    def _backlog(self, language: str) -> Backlog | None:
-        if language not in self._backlogs:
-            self._backlogs[language] = None
+    def _backlog(self, root: Path, language: str) -> Backlog | None:
+        if (root, language) not in self._backlogs:
+            self._backlogs[root, language] = None
             try:
-                self._backlogs[language] = self._bridge.backlog(language)
+                self._backlogs[root, language] = self._bridge.for_root(root).backlog(language)
             except NibError as error:
                 if self._is_lookup or not isinstance(error, NoServerError):
                     self._note(str(error))
-        return self._backlogs[language]
+        return self._backlogs[root, language]
 
     def _verdict(self, file: SourceFile, use: Use, answer: Answer | None) -> Verdict | None:
         if answer is None:

@@ -31,10 +31,13 @@ class _Running(NamedTuple):
 
 
 class Supervisor:
-    def __init__(self, server: Server, program: str, root: Path) -> None:
+    def __init__(self, server: Server, program: str, root: Path, project: Path) -> None:
         self.server = server
         self._program = program
         self._root = root
+        # A server looks for settings and environments in the folder that it is given.
+        stands_alone = any(any(project.glob(name)) for name in server.project_files)
+        self._folder = project if stands_alone else root
         self._running: _Running | None = None
         self._stand_in: TemporaryDirectory[str] | None = None
         self._closed = False
@@ -125,7 +128,7 @@ class Supervisor:
 
     def _shown_root(self, snapshot: Snapshot) -> Path:
         if self.server.stand_in is None:
-            return self._root
+            return self._folder
         self._stand_in = TemporaryDirectory(prefix="mcp-nib-", ignore_cleanup_errors=True)
         self.server.stand_in(snapshot, folder := Path(self._stand_in.name).resolve())
         return folder

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from nib_indexer import C_FAMILY, Grade, Target, Verdict, proven, target_at
+from nib_indexer import C_FAMILY, Grade, Target, Verdict, View, proven, target_at
 from nib_providers.lsp.dependencies import is_dependency
 
 if TYPE_CHECKING:
@@ -26,10 +26,9 @@ def verdict_on(snapshot: Snapshot, file: SourceFile, use: Use, answer: Answer) -
 
 
 def indexed_path(snapshot: Snapshot, place: Place) -> str | None:
-    if place.path is None or not place.path.is_relative_to(snapshot.root):
-        return None
-    path = place.path.relative_to(snapshot.root).as_posix()
-    return path if path in snapshot else None
+    view = View.of(snapshot)
+    name = place.path and view.name_of(place.path)
+    return name if name and view.mount_of(name) and name in view else None
 
 
 def targets_at(

@@ -1,5 +1,7 @@
 """The nib set: the tools that a developer's agent uses all day."""
 
+from dataclasses import replace
+
 from nib_providers.core.provider import Provider
 from nib_providers.core.tool import Tool, ToolSet
 from nib_providers.nib.definition import definition
@@ -21,23 +23,27 @@ search_text. After editing: impact lists the affected callers and tests.
 
 Each hit is `path:lines kind name | text`. Pass its location, or path::Class.name, to any tool as \
 an address. Plain hits are proven; a [guess] says why it is one, so check those that matter. \
-`Note:` lines say what was cut or could not be searched. Use grep for ignored or binary files, and \
-for files outside the repository."""
+`Note:` lines say what was cut or could not be searched. An installed dependency is read by its \
+path, or by a name that starts with the package; searches leave it out unless `path` is there. In \
+another git work tree, pass its folder as `repo`. Use grep for other ignored files, binary files \
+and files outside the repository."""
+
+_TOOLS = (
+    EXPLORE,
+    Tool(find_symbol),
+    Tool(search_text),
+    Tool(outline),
+    Tool(read_code),
+    Tool(definition, asks_servers="lookup"),
+    Tool(references, asks_servers="list"),
+    Tool(related, asks_servers="list"),
+    Tool(impact, asks_servers="list"),
+)
 
 TOOL_SET = ToolSet(
     name="nib",
     summary="Search, outlines, definitions, references and impact, for everyday coding agents.",
-    tools=(
-        EXPLORE,
-        Tool(find_symbol),
-        Tool(search_text),
-        Tool(outline),
-        Tool(read_code),
-        Tool(definition, asks_servers="lookup"),
-        Tool(references, asks_servers="list"),
-        Tool(related, asks_servers="list"),
-        Tool(impact, asks_servers="list"),
-    ),
+    tools=tuple(replace(tool, takes_repo=True) for tool in _TOOLS),
     instructions=_INSTRUCTIONS,
 )
 

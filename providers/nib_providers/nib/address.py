@@ -15,14 +15,15 @@ from nib_providers.nib.path_filter import files_ending, folders_ending
 from nib_providers.nib.reply import Reply, counted, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Snapshot, Symbol
+    from nib_indexer import Analysis, Snapshot, Symbol, View
 
 MAX_ADDRESS_CHARS = 2000
 _MAX_CANDIDATES = 30
 # Also a column, as compilers print one, and the rest of a hit line that was pasted whole.
 _LINES = re.compile(r"L?(\d{1,12})(?:\s*[-\u2013]\s*L?(\d{1,12}))?(?::\d+)?(?:[: ].*)?")
 _QUOTES = "`'\""
-_END_OF_PATH = re.compile(r"::?|#")
+END_OF_PATH = re.compile(r"(?!(?<=^[A-Za-z]):[/\\])::?|#")
+"""A colon after a drive's letter is not one."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ def resolve(analysis: Analysis, written: str) -> Place:
     """Return what an address stands for, or raise a `NibError` that says why there is nothing."""
     snapshot = analysis.snapshot
     address = _unwrapped(snapshot, written)
-    if address in snapshot:
-        return File(address)
+    if exact := snapshot.exactly(address):
+        return File(exact)
     for path, rest in _splits(address):
         files = _files_meant(snapshot, path)
         if files and (rest or len(files) == 1):
@@ -89,7 +90,7 @@ def resolve_path_first(analysis: Analysis, written: str) -> Place:
     return (path not in snapshot and _find_folder(snapshot, path)) or resolve(analysis, written)
 
 
-def resolve_file(snapshot: Snapshot, written: str) -> str:
+def resolve_file(snapshot: View, written: str) -> str:
     """The one file that an address names or lies in."""
     for path, _ in _splits(_unwrapped(snapshot, written))[::-1]:
         files = _files_meant(snapshot, path)
@@ -110,8 +111,8 @@ def symbols_at(snapshot: Snapshot, lines: Lines) -> list[Symbol]:
     return exact[:1] or starting[:1] or around[-1:]
 
 
-def _unwrapped(snapshot: Snapshot, written: str) -> str:
-    if written in snapshot:
+def _unwrapped(snapshot: View, written: str) -> str:
+    if snapshot.exactly(written):
         return written
     address = written.strip()
     if address.startswith(tuple(_QUOTES)):
@@ -125,13 +126,13 @@ def _unwrapped(snapshot: Snapshot, written: str) -> str:
 
 def _splits(address: str) -> list[tuple[str, str]]:
     """Each way to cut an address into a path and a rest, since a path may hold a colon too."""
-    cuts = [(address[: at.start()], address[at.end() :]) for at in _END_OF_PATH.finditer(address)]
+    cuts = [(address[: at.start()], address[at.end() :]) for at in END_OF_PATH.finditer(address)]
     return [(path, rest.strip()) for path, rest in [*cuts[:4], (address, "")] if path]
 
 
-def _files_meant(snapshot: Snapshot, written: str) -> list[str]:
-    if written in snapshot:
-        return [written]
+def _files_meant(snapshot: View, written: str) -> list[str]:
+    if exact := snapshot.exactly(written):
+        return [exact]
     if not any(mark in written for mark in "./\\"):
         return []
     path = snapshot.relative(written)
@@ -161,7 +162,7 @@ def _inside(analysis: Analysis, address: str, files: list[str], rest: str) -> Pl
     raise NibError(f"No symbol {quoted(rest)} in {where}.{advice}")
 
 
-def _lines(snapshot: Snapshot, path: str, first: int, last: int) -> Lines:
+def _lines(snapshot: View, path: str, first: int, last: int) -> Lines:
     count = len(snapshot.file(path).lines)
     if last < max(first, 1):
         raise NibError(f"Bad range for {path}: lines count from 1, and the lower one comes first.")
@@ -190,13 +191,19 @@ def _container(analysis: Analysis, address: str) -> File | Folder:
         return folder
     if module := analysis.imports.module_path(".".join(names.split_name(address))):
         return File(module)
+    for package, _, rest in snapshot.dependencies.starting(address):
+        place = package.path + rest.replace(".", "/")
+        if snapshot.paths_under(place):
+            return Folder(place)
+        if files := [each for each in package.paths if place in (each, each.rpartition(".")[0])]:
+            return File(files[0])
     if "/" in path or path in snapshot.skipped or os.path.isfile(snapshot.root / path):
         raise NibError(snapshot.why_absent(path))
     advice = names.near_names(snapshot, address) or " Try search_text."
     raise NibError(f"No symbol or file {quoted(address)} in the index.{advice}")
 
 
-def _find_folder(snapshot: Snapshot, path: str) -> Folder | None:
+def _find_folder(snapshot: View, path: str) -> Folder | None:
     if path in ("", "."):
         return Folder("")
     if path in snapshot.folders:

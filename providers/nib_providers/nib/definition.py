@@ -14,7 +14,7 @@ from nib_providers.nib.hits import doubted, file_hit, symbol_hit
 from nib_providers.nib.reply import Reply, counted, quoted, size, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Snapshot, SourceFile, Target, Use, Verdict
+    from nib_indexer import Analysis, SourceFile, Target, Use, Verdict, View
     from nib_providers.lsp.dependencies import Dependency
 
 _MAX_TARGETS = 10
@@ -34,7 +34,7 @@ def definition(
     aliases, re-exports, inheritance and receiver types, so it picks the right one where grep
     finds many namesakes. Reaches locals, parameters and installed dependencies too.
     """
-    snapshot, reply = call.snapshot, Reply(call.max_chars)
+    snapshot, reply = call.snapshot, Reply(call)
     file = snapshot.file(address.resolve_file(snapshot, path))
     if file.language is None:
         raise NibError(f"Could not look: {caveats.unsupported(file.path)}")
@@ -45,7 +45,7 @@ def definition(
     caveats.note_flaws(reply, snapshot, [file.path])
     _note_other_uses(reply, call.analysis, file, verdict, others)
     if dependency:
-        _show_dependency(reply, dependency, use)
+        _show_dependency(reply, snapshot, dependency, use)
     elif verdict.targets:
         _show_targets(reply, snapshot, verdict)
     elif verdict.grade is Grade.EXTERNAL and verdict.source != SYNTAX:
@@ -102,24 +102,26 @@ def _note_other_uses(
             reply.footnote(f"the line also has {quoted(spelling)}, defined at {where}.")
 
 
-def _show_targets(reply: Reply, snapshot: Snapshot, verdict: Verdict) -> None:
+def _show_targets(reply: Reply, snapshot: View, verdict: Verdict) -> None:
     targets = verdict.targets
     first, *others = (
         doubted(_hit(snapshot, each), verdict.reason) for each in targets[:_MAX_TARGETS]
     )
+    if snapshot.package_of(first.path) and first.kind not in ("file", "local", "parameter"):
+        first = first._replace(kind="dependency")
     if len(targets) > _MAX_TARGETS:
         reply.footnote(f"{_MAX_TARGETS} of {len(targets)} shown; find_symbol lists them all.")
     # The other hits are short, and matter more than the end of the first one's source.
     with reply.holding_back(min(sum(map(size, others)), reply.room // 2)):
         reply.hits([first], lambda hit: hit)
-        is_proven_code = verdict.is_proven and first.kind != "file"
+        is_proven_code = verdict.is_settled and first.kind != "file"
         max_lines = _SOURCE_LINES if is_proven_code else _SOURCE_LINES_OF_A_GUESS
         reply.excerpt(snapshot.file(first.path), first.start, first.end, max_lines)
     if left_out := sum(not reply.hit(hit) for hit in others):
         reply.note(f"no room for {left_out} more; find_symbol lists them.")
 
 
-def _hit(snapshot: Snapshot, target: Target) -> Hit:
+def _hit(snapshot: View, target: Target) -> Hit:
     if target.kind == "file":
         return file_hit(snapshot, target.path)
     file = snapshot.file(target.path)
@@ -129,10 +131,11 @@ def _hit(snapshot: Snapshot, target: Target) -> Hit:
     return Hit(target.path, target.line, target.line, target.kind, target.name, text)
 
 
-def _show_dependency(reply: Reply, dependency: Dependency, use: Use) -> None:
+def _show_dependency(reply: Reply, view: View, dependency: Dependency, use: Use) -> None:
     lines, first = dependency.source.removesuffix("\n").split("\n"), dependency.line
     hit = Hit(dependency.path, first, first + len(lines) - 1, "dependency", use.name, lines[0])
-    reply.footnote("this is an installed dependency; the other tools cannot read it.")
+    if dependency.path not in view:
+        reply.footnote("this is installed outside the project; the other tools cannot read it.")
     reply.hits([hit], lambda each: each)
     if reply.source(Excerpt(dependency.path, first, tuple(lines))) < len(lines):
         reply.note("the source is cut; raise --max-chars.")

@@ -43,14 +43,14 @@ def explore(
     """Start here when you do not know where to look. Ranks the files, then the functions, most
     likely to matter, with the source of the best. Paste an issue or a traceback whole. "How does
     X work?" or "how does X reach Y?" gets the call path."""
-    from nib_indexer import MAX_CHARS, rank
+    from nib_indexer import MAX_CHARS, rank_roots
 
     if not query.strip():
         raise NibError("The query is empty. Give a question, a name, a traceback or an issue.")
-    snapshot, reply = call.snapshot, Reply(call.max_chars)
+    snapshot, reply = call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
     under = None if within is EVERYWHERE else list(filter(within.covers, snapshot.paths))
-    ranking = rank(snapshot, query, limit, policy, under)
+    ranking = rank_roots(snapshot, query, limit, policy, under)
     within.explain(reply)
     for note in ranking.notes:
         reply.footnote(note)

@@ -37,7 +37,7 @@ def impact(
     """After editing, or to review a branch: the symbols changed since a git revision (uncommitted
     and new files too), the code that uses them, and the tests to run.
     """
-    analysis, snapshot, reply = call.analysis, call.snapshot, Reply(call.max_chars)
+    analysis, snapshot, reply = call.analysis, call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
     within.explain(reply)
     changes = analysis.changes_since(base.strip(), within.covers)

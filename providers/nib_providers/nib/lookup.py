@@ -38,7 +38,7 @@ def find_symbol(
     """Find where a type, function, method, variable or field is defined, with its line range and
     signature. Unlike grep, gives definitions only, and offers near names on a miss.
     """
-    snapshot, reply = call.snapshot, Reply(call.max_chars)
+    snapshot, reply = call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
     named = _definitions(call.analysis, name.strip().strip("`"))
     wanted = kind.strip().lower() if kind else None
@@ -54,12 +54,12 @@ def find_symbol(
 
 def _definitions(analysis: Analysis, name: str) -> list[Symbol]:
     snapshot = analysis.snapshot
-    path, _, rest = name.partition(":")
-    if rest and ("/" in path or "\\" in path or path in snapshot):
+    path, rest, *_ = *address.END_OF_PATH.split(name, 1), ""
+    if rest and ("/" in path or "\\" in path or snapshot.exactly(path)):
         path = snapshot.relative(path)
         if path not in snapshot:
             raise NibError(snapshot.why_absent(path))
-        return names.symbols_in_file(analysis, path, rest.lstrip(":"))
+        return names.symbols_in_file(analysis, path, rest)
     return names.symbols_named(analysis, name)
 
 
@@ -98,7 +98,7 @@ def read_code(
     """Read the source of several symbols, line ranges or files in one call. Give a symbol's name
     to get exactly its body, with no need to know its file or lines.
     """
-    reply = Reply(call.max_chars)
+    reply = Reply(call)
     targets = list(dict.fromkeys(targets))
     failures = []
     for number, target in enumerate(targets):

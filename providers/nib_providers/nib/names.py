@@ -37,7 +37,7 @@ def symbols_named(analysis: Analysis, written: str) -> list[Symbol]:
     if not found and parts:
         namesakes = analysis.snapshot.definitions(parts[-1])
         found = _ending_in(namesakes, parts) or _in_module(analysis, namesakes, parts)
-    return best_first(found)
+    return best_first(found or _in_dependency(analysis, written))
 
 
 def symbols_in_file(analysis: Analysis, path: str, written: str) -> list[Symbol]:
@@ -102,6 +102,24 @@ def _in_module(analysis: Analysis, namesakes: Sequence[Symbol], parts: list[str]
         if module and (found := _exported(analysis, module, parts[split:], namesakes)):
             return found
     return [symbol for symbol in namesakes if _is_in_folders(analysis.snapshot, symbol, parts)]
+
+
+def _in_dependency(analysis: Analysis, written: str) -> list[Symbol]:
+    """Read the start of a qualified name as an installed package: `requests.Session.get`."""
+    snapshot = analysis.snapshot
+    is_qualified = len(split_name(written)) > 1
+    for package, start, rest in snapshot.dependencies.starting(written) if is_qualified else ():
+        if not (parts := split_name(rest.replace("/", "."))):
+            continue
+        namesakes = package.definitions(parts[-1])
+        whole = [*split_name(start), *parts]
+        if found := (
+            [each for each in namesakes if _is_in_folders(snapshot, each, whole)]
+            or [each for each in namesakes if _is_in_folders(snapshot, each, parts)]
+            or _ending_in(namesakes, parts)
+        ):
+            return [each for each in found if not is_test_path(each.path)] or found
+    return []
 
 
 def _exported(

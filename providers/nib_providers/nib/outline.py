@@ -38,7 +38,7 @@ def outline(
     cost of reading it. For a folder, map its files and most used symbols: a first look at an
     unfamiliar repository.
     """
-    snapshot, reply = call.snapshot, Reply(call.max_chars)
+    snapshot, reply = call.snapshot, Reply(call)
     match address.resolve_path_first(call.analysis, path):
         case address.Folder(folder):
             _map_folder(reply, call.analysis, folder, depth or 1, offset)
@@ -96,6 +96,9 @@ def _map_folder(reply: Reply, analysis: Analysis, folder: str, depth: int, offse
     paths = snapshot.paths_under(folder)
     if not paths:
         reply.note(f"{folder or 'the repository'} has no indexed files.")
+    if snapshot.root / folder == snapshot.project and len(snapshot.mounts) > 1:
+        others = [mount.folder for mount in snapshot.mounts[1:]]
+        reply.footnote(f"also served, under absolute paths: {some(others, _NAMES_PER_LINE)}.")
     near = [path for path in paths if path.count("/", len(prefix)) < depth]
     near.sort(key=lambda path: language_of(path) is None)
     caveats.note_skipped(reply, snapshot, lambda path: path.startswith(prefix))

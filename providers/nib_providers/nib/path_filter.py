@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer import NibError, everywhere, expand_braces, glob_matcher
+from nib_indexer import NibError, everywhere, expand_braces, glob_matcher, inside_root
 from nib_providers.nib.reply import Reply, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Covers, Snapshot
+    from nib_indexer import Covers, View
 
 
 class PathFilter(NamedTuple):
@@ -24,7 +25,7 @@ class PathFilter(NamedTuple):
 EVERYWHERE = PathFilter(everywhere)
 
 
-def read_filter(snapshot: Snapshot, written: str | None) -> PathFilter:
+def read_filter(snapshot: View, written: str | None) -> PathFilter:
     """Read a filter: one term, or several in braces. A term with a leading `!` takes files away.
 
     A filter that covers no file is refused, since "no matches" would then be a false answer.
@@ -36,7 +37,7 @@ def read_filter(snapshot: Snapshot, written: str | None) -> PathFilter:
     return snapshot.cached(("path filter", written), lambda: _read_filter(snapshot, written))
 
 
-def _read_filter(snapshot: Snapshot, written: str) -> PathFilter:
+def _read_filter(snapshot: View, written: str) -> PathFilter:
     # Braces and `!` may be part of a name, as in a project template.
     if whole := _read_term(snapshot, written):
         return whole
@@ -50,16 +51,16 @@ def _read_filter(snapshot: Snapshot, written: str) -> PathFilter:
     raise NibError(f"Nothing was searched. {snapshot.why_absent(path)}")
 
 
-def files_ending(snapshot: Snapshot, tail: str) -> list[str]:
+def files_ending(snapshot: View, tail: str) -> list[str]:
     named = snapshot.files_named(tail.rpartition("/")[2])
     return [path for path in named if path.endswith(f"/{tail}")]
 
 
-def folders_ending(snapshot: Snapshot, tail: str) -> list[str]:
+def folders_ending(snapshot: View, tail: str) -> list[str]:
     return sorted(folder for folder in snapshot.folders if folder.endswith(f"/{tail}"))
 
 
-def _read_term(snapshot: Snapshot, term: str) -> PathFilter | None:
+def _read_term(snapshot: View, term: str) -> PathFilter | None:
     """Read a file, a folder, the end of a path or a glob, in that order. None if none is there."""
     path = snapshot.relative(term) if term else ""
     if path in ("", "."):
@@ -70,8 +71,15 @@ def _read_term(snapshot: Snapshot, term: str) -> PathFilter | None:
         return PathFilter(_within(places), (f"path {quoted(path)} was taken as {some(places)}.",))
     # Brackets are more often part of a name, as in `app/[id]`, than a set of letters.
     globs = dict.fromkeys((path.replace("[", "\\["), path)) if _is_glob(path) else ()
-    matchers = (covers for covers in map(glob_matcher, globs) if any(map(covers, snapshot.paths)))
+    matchers = (covers for covers in map(_in_any_root, globs) if any(map(covers, snapshot.paths)))
     return next(map(PathFilter, matchers), None)
+
+
+def _in_any_root(glob: str) -> Covers:
+    matches = glob_matcher(glob)
+    if os.path.isabs(glob):
+        return lambda path: os.path.isabs(path) and matches(path.lstrip("/"))
+    return lambda path: matches(inside_root(path))
 
 
 def _combined(terms: dict[str, PathFilter | None]) -> PathFilter:

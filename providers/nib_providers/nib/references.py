@@ -46,10 +46,11 @@ def references(
     aliases and leaves out namesakes. Proven uses come first; a [guess] says why it is one. The
     last note accounts for every other line that grep -w would show.
     """
-    analysis, reply = call.analysis, Reply(call.max_chars)
+    analysis, reply = call.analysis, Reply(call)
     within = read_filter(call.snapshot, path)
     if not (nodes := subject_of(analysis, reply, symbol)):
         return reply.result()
+    analysis = analysis.about(nodes)
     within.explain(reply)
     if symbols := symbols_among(nodes):
         end = offset + min(limit, reply.room // _SHORTEST_HIT)

@@ -53,12 +53,13 @@ def related(
     find the tests that reach it. With `to`, shows how one leads to the other. One call replaces
     rounds of grep and reading.
     """
-    analysis, reply = call.analysis, Reply(call.max_chars)
+    analysis, reply = call.analysis, Reply(call)
     within = read_filter(call.snapshot, path)
     nodes = _ends(analysis, reply, symbol, relation)
     goals = _ends(analysis, reply, to, relation) if to and nodes else []
     if not nodes or (to and not goals):
         return reply.result()
+    analysis = analysis.about([*nodes, *goals])
     if relation == "callees":
         # A type leads to its constructor, which is among its members here and is not its callee.
         nodes = [node for node in nodes if not is_type(node)] or nodes

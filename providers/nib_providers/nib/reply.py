@@ -11,6 +11,7 @@ from nib_providers.core.result import Excerpt, Hit, More, Note, Part, Result, sh
 
 if TYPE_CHECKING:
     from nib_indexer import SourceFile
+    from nib_providers.core.call import Call
 
 T = TypeVar("T")
 
@@ -21,9 +22,10 @@ _NOT_WORTH_A_CUT = 3
 
 
 class Reply:
-    """Collects parts while there is room for them. `max_chars` of 0 means no limit."""
+    """Collects parts while there is room for them, with paths as the caller should read them."""
 
-    def __init__(self, max_chars: int) -> None:
+    def __init__(self, call: Call) -> None:
+        self._view, max_chars = call.snapshot, call.max_chars
         self._headnotes: list[Note] = []
         self._body: list[Part] = []
         self._footnotes: list[Note] = []
@@ -34,8 +36,8 @@ class Reply:
 
     def hit(self, hit: Hit) -> bool:
         """Add a hit if it fits, and say whether it did."""
-        if fits := size(hit) <= self.room:
-            self._add(hit)
+        if fits := size(self._shown(hit)) <= self.room:
+            self._add_hit(hit)
         return fits
 
     def source(self, excerpt: Excerpt, spare: int = 0) -> int:
@@ -48,14 +50,15 @@ class Reply:
                 count += 1
             excerpt = excerpt._replace(lines=excerpt.lines[:count])
         if excerpt.lines:
-            self._add(excerpt)
+            self._add(excerpt._replace(path=self._view.shown(excerpt.path)))
         return len(excerpt.lines)
 
     def excerpt(self, file: SourceFile, first: int, last: int, max_lines: int = 0) -> None:
         """Add a range of a file, or else its start and the address of the rest."""
         is_long = max_lines and last - first >= max_lines + _NOT_WORTH_A_CUT
         lines = file.lines[first - 1 : first + max_lines - 1 if is_long else last]
-        spare = 0 if is_long else size(_rest_note(file.path, last, last))
+        shown = self._view.shown(file.path)
+        spare = 0 if is_long else size(_rest_note(shown, last, last))
         rest = first + self.source(Excerpt(file.path, first, tuple(lines)), spare)
         if rest == first and lines and self.room > _CLOSING_CHARS:
             # Or a caller that follows the note would be sent to the same line for ever.
@@ -63,7 +66,7 @@ class Reply:
             rest += self.source(Excerpt(file.path, first, (start,)))
             self.note(f"line {first} is cut; raise --max-chars to read all of it.")
         if rest <= min(last, len(file.lines)):
-            self._add(_rest_note(file.path, rest, last))
+            self._add(_rest_note(shown, rest, last))
 
     def parts(self, file: SourceFile, first: int, last: int, shown: Sequence[range]) -> None:
         """Add some parts of a range of a file, and the address of what they leave out."""
@@ -81,15 +84,15 @@ class Reply:
 
     def headnote(self, text: str) -> None:
         """Add a note that changes how the whole reply reads, and so comes first."""
-        self._add_once(self._headnotes, Note(text))
+        self._add_once(self._headnotes, Note(self._view.retold(text)))
 
     def note(self, text: str) -> None:
         """Add a note at this point."""
-        self._add(Note(text))
+        self._add(Note(self._view.retold(text)))
 
     def footnote(self, text: str) -> None:
         """Add a note to the end. Its room is taken now, so that hits cannot crowd it out."""
-        self._add_once(self._footnotes, Note(text))
+        self._add_once(self._footnotes, Note(self._view.retold(text)))
 
     def fitting(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
         """Return how many of the first items `hits` would add."""
@@ -98,7 +101,7 @@ class Reply:
     def hits(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
         """Add hits for as long as they fit; return how many did."""
         for hit in (hits := self._that_fit(map(as_hit, items))):
-            self._add(hit)
+            self._add_hit(hit)
         return len(hits)
 
     def page(self, items: Sequence[T], as_hit: Callable[[T], Hit], limit: int, offset: int) -> None:
@@ -123,10 +126,19 @@ class Reply:
         room, kept = self.room, list[Hit]()
         for hit in hits:
             # The first is kept whatever the room, or paging could never move on.
-            if (room := room - size(hit)) < 0 and kept:
+            if (room := room - size(self._shown(hit))) < 0 and kept:
                 break
             kept.append(hit)
         return kept
+
+    def _shown(self, hit: Hit) -> Hit:
+        remarks = tuple(map(self._view.retold, hit.remarks))
+        return hit._replace(path=self._view.shown(hit.path), remarks=remarks)
+
+    def _add_hit(self, hit: Hit) -> None:
+        self._add(self._shown(hit))
+        if package := self._view.package_of(hit.path):
+            self.footnote(f"{package.path} is the installed dependency {package.dependency}.")
 
     def _add(self, part: Part) -> None:
         self._body.append(part)

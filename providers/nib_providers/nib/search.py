@@ -37,7 +37,7 @@ def search_text(
     """Search all text files for a string or regex. Like grep, but each line comes with its
     enclosing function or class, source comes before tests and docs, and output is paged.
     """
-    snapshot, reply = call.snapshot, Reply(call.max_chars)
+    snapshot, reply = call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
     compiled = Regex(pattern, snapshot.checkpoint) if regex else Literal(pattern)
     paths = sorted(filter(within.covers, _candidates(snapshot, compiled)), key=_code_first)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 from click.core import ParameterSource
 
-from nib_server.cli.options import PATH, provider_options, repo_argument, tools_option
+from nib_server.cli.options import PATH, provider_options, tools_option
 
 if TYPE_CHECKING:
     from nib_providers import Provider
@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 Examples:
   mcp-nib serve --tools nib                  the repository around this folder
   mcp-nib serve --manifest out/repo_manifest.json --tools locagent,cosil
+  mcp-nib serve ~/src/app ~/src/library      several repositories as one
   mcp-nib serve ~/src/django --http          one server for many agents
 """
 )
-@repo_argument
+@click.argument("repos", metavar="[REPO]...", nargs=-1, type=PATH)
 @provider_options
 @click.option("--http", is_flag=True, help="Serve Streamable HTTP instead of stdio.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
@@ -54,7 +55,7 @@ Examples:
     help="Cap on an HTTP request.  [default: 4 MiB]",
 )
 def serve(
-    repo: Path | None,
+    repos: tuple[Path, ...],
     manifest: Path | None,
     sets: str | None,
     lsp: Literal["auto", "off"],
@@ -65,25 +66,26 @@ def serve(
 ) -> None:
     """Serve MCP over stdio or HTTP. With no index yet, one is built in the background.
 
-    REPO defaults to CLAUDE_PROJECT_DIR, else the git work tree around this folder, else this
-    folder.
+    REPO defaults to the client's roots, else CLAUDE_PROJECT_DIR, else the git work tree around
+    this folder, else this folder. Paths in the first are relative, and in the others absolute.
     """
     # Imports leave no garbage, yet looking for some would take a good part of the start-up.
     gc.disable()
     if not http:
         _refuse_given(http_options, "needs --http")
     endpoint = _open_endpoint(**http_options) if http else None
-    with _open_provider(repo, manifest, sets, lsp, max_chars, allow_guess) as provider:
-        provider.repository.start()  # The index warms up while the SDK is imported.
+    with _open_provider(repos, manifest, sets, lsp, max_chars, allow_guess) as provider:
+        provider.workspace.start()  # The index warms up while the SDK is imported.
         from nib_server.protocol import build_server
 
-        server = build_server(provider)
+        server = build_server(provider, takes_roots=not http)
         gc.freeze()
         gc.enable()
         if endpoint:
             from nib_server.http import serve_http
 
-            click.echo(f"Serving {provider.repository.root} at {endpoint.url}", err=True)
+            roots = ", ".join(map(str, provider.workspace.roots))
+            click.echo(f"Serving {roots} at {endpoint.url}", err=True)
             serve_http(server, endpoint)
         else:
             from nib_server.stdio import serve_stdio
@@ -104,7 +106,14 @@ Examples:
 )
 @click.argument("tool")
 @click.argument("arguments", metavar="[JSON]", default="{}")
-@click.option("--repo", type=PATH, metavar="DIR", help="The repository.  [default: as for serve]")
+@click.option(
+    "--repo",
+    "repos",
+    type=PATH,
+    metavar="DIR",
+    multiple=True,
+    help="A repository; repeatable.  [default: as for serve]",
+)
 @provider_options
 def call(tool: str, arguments: str, **options: Any) -> None:
     """Call one tool and print the text that an MCP client would get.
@@ -164,7 +173,7 @@ def tools(sets: str | None, style: Literal["text", "mcp", "openai", "markdown"] 
 
 
 def _open_provider(
-    repo: Path | None,
+    repos: tuple[Path, ...],
     manifest: Path | None,
     sets: str | None,
     lsp: Literal["auto", "off"],
@@ -172,12 +181,12 @@ def _open_provider(
     allow_guess: bool,
     is_patient: bool = False,
 ) -> Provider:
-    from nib_indexer import Repository
+    from nib_indexer import Workspace
     from nib_providers import Provider
     from nib_providers.core.call import Options
 
     options = Options(lsp, max_chars, allow_guess, is_patient)
-    return Provider(Repository.open(repo, manifest), sets, options)
+    return Provider(Workspace.open(repos, manifest), sets, options)
 
 
 def _open_endpoint(

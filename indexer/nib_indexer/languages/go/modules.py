@@ -108,7 +108,11 @@ class GoModules(ModuleSystem):
         is_standard = "." not in written.partition("/")[0] and not folders
         if not homes and not is_standard:  # A GOPATH checkout.
             folders += [written.split("/", 3)[-1]]
-        for folder in (*folders, joined(own or "", "vendor", written)):
+        folders.append(joined(own or "", "vendor", written))
+        for module in () if is_standard else folders_above(written):
+            installed = self.index.installed("go", module, own or "")
+            folders += (home + written.removeprefix(module) for home in installed[:1])
+        for folder in folders:
             sources = self._sources(folder)
             library = (p for p in sources if self.index.facts(p).package != "main")
             if sources:

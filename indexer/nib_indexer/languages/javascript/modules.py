@@ -143,7 +143,7 @@ class JavaScriptModules(ModuleSystem):
     @memoised(UNKNOWN)
     def _find(self, folder: str, written: str) -> Meaning:
         paths = NodePaths.of(self.index)
-        if path := paths.find(folder, written):
+        if path := paths.find(folder, written) or paths.installed(folder, written):
             return Meaning((Module(self.name, path, path),))
         return external(written) if paths.is_external(folder, written) else unplaced(written)
 

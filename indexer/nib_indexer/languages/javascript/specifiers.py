@@ -13,6 +13,7 @@ from nib_indexer.base.paths import folders_above, joined
 from nib_indexer.model.index import Index
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _CONFIGS = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
 _BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm?|cjs|types|src)/)?")
 _MAX_EXTENDS = 8
@@ -48,6 +49,16 @@ class NodePaths:
 
     def find(self, folder: str, written: str) -> str | None:
         return next(filter(None, map(self._file_at, self._candidates(folder, written))), None)
+
+    def installed(self, folder: str, written: str) -> str | None:
+        """Find a specifier in a dependency: its declarations if it has any, for their types."""
+        package = _package(written)
+        homes = (
+            () if package in _NODE_MODULES else self._index.installed("javascript", package, folder)
+        )
+        entries = (e for home in homes for e in self._entries(home, f".{written[len(package) :]}"))
+        files = list(filter(None, map(self._file_at, entries)))
+        return min(files, key=lambda path: not path.endswith(_DECLARATIONS), default=None)
 
     def is_external(self, folder: str, written: str) -> bool:
         """Whether a specifier that leads to no file is of the runtime or a declared dependency."""
@@ -111,6 +122,11 @@ class NodePaths:
 
     def _file_at(self, path: str) -> str | None:
         stem, suffix = splitext(path.removesuffix(".d.ts"))
+        if "/node_modules/" in path:
+            base = stem if suffix in _SUFFIXES else path
+            for each in (base + ending for ending in (*_DECLARATIONS, "/index.d.ts")):
+                if each in self._index:
+                    return each
         if suffix in _SUFFIXES and path in self._index:
             return path
         # TypeScript imports its own files under the names that they get when compiled.

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from posixpath import dirname
+
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external, meaning_of
 from nib_indexer.resolve.syntax.namespaces import NamespaceModules
 from nib_indexer.resolve.syntax.values import Module
 
@@ -15,6 +17,19 @@ class JvmModules(NamespaceModules):
 
     def is_standard(self, dotted: str) -> bool:
         return dotted.startswith(("java.", "javax.", "kotlin.", "scala."))
+
+    def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
+        found = super().member(module, name, asker)
+        if found and not found.is_external:
+            return found
+        folder, inner = dirname(asker.path), f"{module.name}.{name}".lstrip(".")
+        for home in self.index.installed("jvm", module.name, folder):
+            stem = f"{home}/{inner.replace('.', '/')}"
+            for path in filter(self.index.__contains__, (f"{stem}.java", f"{stem}.kt")):
+                symbols = self.index.facts(path).symbols_named(name)
+                return meaning_of(each for each in symbols if each.qualified == name)
+        is_package = self.index.installed("jvm", inner, folder)
+        return Meaning((Module(self.name, inner),)) if is_package else found
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         """What is left is a package, or comes from `java.lang` or a star import."""

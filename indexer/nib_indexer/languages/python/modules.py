@@ -88,6 +88,8 @@ class PythonModules(ModuleSystem):
         if is_standard:
             return external(dotted)
         found = self._elsewhere(folder, top, relative)
+        if not found.is_proven and (module := self._installed(folder, dotted)):
+            return Meaning((module,))
         is_outside = is_declared and not found.is_proven
         return external(dotted) if is_outside else found or unplaced(dotted)
 
@@ -106,9 +108,20 @@ class PythonModules(ModuleSystem):
         if not modules:
             return UNKNOWN
         best = nearest(modules, folder, lambda module: module.name)
-        is_plain = len(modules) == 1 and not (is_test_path(best.name) and not is_test_path(folder))
+        # The index's own name for a file knows where its root begins.
+        is_fixture = is_test_path(self.index.facts(best.path).path if best.path else best.name)
+        is_plain = len(modules) == 1 and not (is_fixture and not is_test_path(folder))
         found = Meaning((best,))
         return found if is_plain else found.doubted(Doubt.SEVERAL_DEFINITIONS, top)
+
+    def _installed(self, folder: str, dotted: str) -> Module | None:
+        name = dotted
+        while name:
+            for path in self.index.installed("python", name, folder):
+                site = path.rsplit("/", name.count(".") + 1)[0]
+                return self._at(join(site, dotted.replace(".", "/")))
+            name = name.rpartition(".")[0]
+        return None
 
     def _namespace_roots(self, top: str) -> list[str]:
         def sources() -> list[str]:
@@ -133,7 +146,7 @@ class PythonModules(ModuleSystem):
 
     def _at(self, stem: str) -> Module | None:
         for ending in _ENDINGS:
-            if (path := (stem + ending).lstrip("/")) in self.index:
+            if (path := stem + ending if stem else ending.lstrip("/")) in self.index:
                 return Module(self.name, stem, path)
         return Module(self.name, stem) if not stem or stem in self.index.folders else None
 

@@ -85,8 +85,9 @@ class RustModules(ModuleSystem):
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         after = file.data[offset + len(name) :][:2]
-        if name in self._crates().libraries and not after.startswith(b"!"):
-            return Meaning((self._module(self._crates().libraries[name]),))
+        root = self._crates().libraries.get(name) or self._installed(file, name)
+        if root and not after.startswith(b"!"):
+            return Meaning((self._module(root),))
         if after.startswith(b"!"):
             return self._macro(name, file.path) or external(name)
         # Otherwise it is of the prelude, or a macro has defined it where we cannot see.
@@ -127,6 +128,11 @@ class RustModules(ModuleSystem):
         ):  # The 2015 edition.
             found = super().member(self._module(root), name, file)
         return found or (external(name) if self._is_dependency(name) else unplaced(name))
+
+    def _installed(self, file: SourceFile, crate: str) -> str | None:
+        homes = self.index.installed("rust", crate, dirname(file.path))[:1]
+        roots = (f"{home}/{root}" for home in homes for root in ("src/lib.rs", "lib.rs"))
+        return next((root for root in roots if root in self.index), None)
 
     def _is_dependency(self, crate: str) -> bool:
         return crate in _STANDARD_CRATES or crate in self._crates().dependencies

@@ -1,0 +1,1 @@
+"""Several roots at once: which of them a call is about, and one view of their files."""
