@@ -18,7 +18,10 @@ _TOKENS_PER_PRICE = 1_000_000
 
 
 class Price(BaseModel, extra="forbid", allow_inf_nan=False):
-    """Dollars per million tokens. A cache price that is left out is that of input."""
+    """Dollars per million tokens.
+
+    A cache price that is left out is that of input, so a misspelt column must not pass unseen.
+    """
 
     model: Name
     input: NonNegativeFloat

@@ -155,7 +155,7 @@ def test_hidden_tests_judge_a_fix(trials, edits, solved, flags):
     """
     (row,) = trials(edit, options=[NATIVE, "--no-sandbox"], kind="fix")
     assert (row.status, row.metrics["solved"]) == ("ok", solved)
-    assert row.flags == ["tests_unnamed", *flags]
+    assert row.flags == ["tests_unnamed", "no_regression_check", *flags]
 
 
 def test_hidden_tests_are_not_written_through_a_link(trials, tmp_path):

@@ -169,3 +169,19 @@ def test_swe_bench_cuts_an_id_at_its_first_space():
 )
 def test_only_edits_to_the_runner_count_as_such(path, after, is_the_runner):
     assert changes_the_runner(path, b"", after.encode(), "make check; ./bin/ci.sh") == is_the_runner
+
+
+def test_a_test_that_needs_the_fix_is_never_counted_as_broken(tmp_path):
+    uses = "import test_a\n\nclass B(test_a.A): ...\n"
+    test = "import rate, unittest as u\nclass A(u.TestCase):\n  def test(_): assert rate.X == {}"
+    repo = tmp_path / "rates"
+    commit(repo, "Start", {"rate.py": "X = 1", "test_a.py": test.format(1), "test_b.py": uses})
+    commit(repo, "Raise the rate", {"rate.py": "X = 2", "test_a.py": test.format(2)})
+    evaluate(
+        "mine", repo, "--out", tmp_path / "t.jsonl", "--test-command", UNITTEST, "--no-sandbox"
+    )
+    (task,) = read_rows(tmp_path / "t.jsonl")
+    assert (task["fail_to_pass"][:2], task["pass_to_pass"]) == (
+        ["test (test_a.A)", "test (test_b.B)"],
+        [],
+    )

@@ -17,11 +17,10 @@ from nib_harness.agents.instructions import instruction_digests
 from nib_harness.agents.metrics import metrics_of, unanswered
 from nib_harness.agents.schedule import Budget, Cap, interleaved
 from nib_harness.agents.servers import ServerChoice
-from nib_harness.agents.trial import ARMS, MCP, NATIVE, Trials
+from nib_harness.agents.trial import ARMS, FORCED, MCP, NATIVE, Trials
 from nib_harness.cases.batch import Batch
 from nib_harness.cases.selection import batch_options
 from nib_harness.cases.tasks import read_entries
-from nib_harness.jsonl import digest
 from nib_harness.options import listed
 from nib_harness.prices import Prices, prices_option
 from nib_harness.report.conclusion import conclude
@@ -152,6 +151,7 @@ def _plan(
     batch: Batch, agent: Agent, server: ServerChoice, suite: Suite, options: dict[str, Any]
 ) -> Plan:
     tasks = batch.tasks.values()
+    kinds = {task.entry.kind for task in tasks}
     fixes = (task for task in tasks if task.entry.fix)
     unjudged = {task.id for task in fixes if not suite_for(task, suite).commands.test_command}
     commands = suite.commands.model_dump(exclude_unset=True)
@@ -162,7 +162,7 @@ def _plan(
         options={
             "agent": [agent.name, *agent.words[1:]],
             "tools": server.tools,
-            "prompts": digest(prompts.TEMPLATES)[:12],
+            "prompts": prompts.fingerprint(kinds, has_forced_arm=FORCED in options["arm"]),
             **{key: options[key] for key in _BOUND},
             **{key: value or "none" for key, value in commands.items()},
         },

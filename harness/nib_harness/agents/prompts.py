@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from nib_harness.cases.gold import FUNCTION_KINDS, TYPE_KINDS, parse
 from nib_harness.cases.rows import LabelledRow
 from nib_harness.cases.sources import Source
 from nib_harness.cases.tasks import Entry
+from nib_harness.jsonl import digest
 from nib_harness.localize.localizer import Location, Prediction
 from nib_harness.scoring import normal_path
 from nib_harness.scoring.ranked import distinct
@@ -49,7 +50,7 @@ USE_THE_SERVER = """\
 Find your way in the code with the tools of the MCP server `nib`. Call one of them first, and do \
 not search in any other way.
 """
-TEMPLATES = {"locate": LOCATE, "fix": FIX, "navigate": NAVIGATE}
+_TEMPLATES = {"locate": LOCATE, "fix": FIX, "navigate": NAVIGATE}
 
 _FENCED = re.compile(r"^[ \t]*```.*\n((?s:.*?))^[ \t]*```", re.MULTILINE)
 _LIST_MARK = re.compile(r"\s*(?:[-*]|\d+[.)])\s+")
@@ -58,10 +59,20 @@ _NAME = re.compile(r"[^\W\d][\w$]*|\$[\w$]*")
 
 
 def prompt_for(entry: Entry, *, is_forced: bool) -> str:
-    parts = [TEMPLATES[entry.kind].format(issue=entry.issue)]
+    parts = [_TEMPLATES[entry.kind].format(issue=entry.issue)]
     if isinstance(entry.row, LabelledRow) and entry.row.new_names:
         parts.append(NEW_NAMES.format(names=", ".join(entry.row.new_names)))
     return "\n".join([*parts, USE_THE_SERVER] if is_forced else parts)
+
+
+def fingerprint(kinds: Collection[str], *, has_forced_arm: bool) -> str:
+    """Digest the prompts. A further text counts only where it is sent, so other runs resume."""
+    extras = {
+        NEW_NAMES: "fix" in kinds,
+        NAVIGATE: "navigate" in kinds,
+        USE_THE_SERVER: has_forced_arm,
+    }
+    return digest([LOCATE, FIX, *(text for text, is_sent in extras.items() if is_sent)])[:12]
 
 
 def answer_texts(answer: str, workspace: Workspace) -> list[str]:

@@ -50,7 +50,9 @@ class Trials:
                 row = judging.row(cell, workspace, error, trace)
             else:
                 row = self._answer_row(cell, workspace, error, account.answer)
-        if not account.reports_calls:
+        if not account.reports_calls and self.agent.client:
+            account.server_loaded = False  # It gave up before its first event.
+        elif not account.reports_calls:
             for reply in filter(lambda reply: reply.tool, replies):
                 trace.tool_call(
                     f"{SERVER_PREFIX}{reply.tool}", None, reply.chars, failed=reply.failed
@@ -71,8 +73,8 @@ class Trials:
             launch = Launch(cell.arm, prompt, root, scratch, server, may_write, not is_forced)
             # The known clients have read-only modes. For any other there are file permissions.
             lock = self.agent.client is None and not may_write
-            workspace.hand_over(read_only=lock)
             command = self.agent.command(launch)
+            workspace.hand_over(read_only=lock)
             return shell.run(command, root, self.timeout, prompt, obey_permissions=lock)
 
     def _failure(self, finished: Finished, account: Account) -> str:

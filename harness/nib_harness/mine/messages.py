@@ -33,7 +33,7 @@ _CHORE = re.compile(
          (?:dep(?:s|endenc\w+)|requirements|project\ (?:files|metadata)|copyright|tooling)\b
       | ^(?:apply|run|fix|satisfy|appease|use|add|enable|switch\ to|update)\w*\ (?:\w+\ )?
          (?:black|clippy|eslint|flake8|gofmt|isort|lint\w*|mypy|pre-commit|prettier|pyright
-           |pyupgrade|ruff|rustfmt|pyproject\.toml)(?:\ (?:\w+))?(?:\ \(\#\d+\))?\.?$
+           |pyupgrade|ruff|rustfmt|pyproject\.toml)(?:/\w+)*(?:\ \w+)?(?:\ \(\#\d+\))?\.?$
       | ^drop\w*\ (?:support\ for\ )?(?:eol\b|end.of.life|(?:python|node(?:\.js)?|go)\ ?\d)""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -22,6 +22,7 @@ class Standing:
     pass_all: dict[int, float]
     """By k, the chance that all of k tries do: pass^k."""
     partial_credit: float | None
+    tests_broken: float | None
     seconds: float | None
     cost_per_solve: float | None
     worse_than: list[str]
@@ -46,7 +47,8 @@ class Ranking:
         text = f"Cheapest per solve that is not clearly worse: {cheapest.arm.label}."
         if cheapest.solved.mean != first.solved.mean:
             text += f" It solved less than {first.arm.label}: more cases may tell them apart."
-        if unknown := [each.arm.label for each in self._contenders if each.cost_per_solve is None]:
+        solvers = filter(_rate, self._contenders)
+        if unknown := [each.arm.label for each in solvers if each.cost_per_solve is None]:
             text += f" No cost per solve is known for {', '.join(unknown)}."
         return text
 
@@ -68,6 +70,7 @@ class Ranking:
             yield f"pass@{k}", lambda each: _written("{:.1%}", each.pass_at.get(k))
             yield f"pass^{k}", lambda each: _written("{:.1%}", each.pass_all.get(k))
         yield "partial credit", lambda each: _written("{:.1%}", each.partial_credit)
+        yield "tests broken", lambda each: _written("{:,.1f}", each.tests_broken)
         yield "seconds", lambda each: _written("{:,.1f}", each.seconds)
         yield "USD per solve", lambda each: _written("{:,.4f}", each.cost_per_solve)
         yield "clearly worse than", lambda each: ", ".join(each.worse_than)
@@ -108,6 +111,7 @@ def _standing(arm: Arm, metric: Metric, compared: Sequence[Difference]) -> Stand
         pass_at={k: fmean(pass_at(k, count, tries) for count in counts) for k in ks},
         pass_all={k: fmean(pass_all(k, count, tries) for count in counts) for k in ks},
         partial_credit=_mean(arm, "partial_credit"),
+        tests_broken=_mean(arm, "tests_broken"),
         seconds=_mean(arm, "seconds"),
         # What the failures cost is part of the price of a solve.
         cost_per_solve=cost / solved.mean if cost is not None and solved.mean else None,

@@ -10,7 +10,7 @@ MEANINGS = {
     "reflection_unread": "CoSIL's second ranking could not be read, so its first was kept",
     "server_not_called": "the agent had the MCP server and did not use it",
     "server_not_loaded": "the MCP server did not start",
-    "test_settings_edited": "the agent changed the test runner's settings, which was undone",
+    "test_settings_edited": "the agent changed the test runner's settings",
     "tests_broken": "tests that passed before no longer do",
     "tests_dropped": "tests that the task lists fail here even with its own fix, and do not count",
     "tests_edited": "the agent changed tests",

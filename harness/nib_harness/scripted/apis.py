@@ -1,4 +1,4 @@
-"""The two streaming model APIs, as far as the real clients need them."""
+"""The streaming model APIs, as far as the real clients need them."""
 
 from __future__ import annotations
 
@@ -105,7 +105,29 @@ def _function_call(call: ToolCall, call_id: str) -> Json:
     return item | {"namespace": namespace} if namespace else item
 
 
+def _gemini_results(request: Json) -> list[str]:
+    parts = (part for content in request["contents"] for part in content["parts"])
+    replies = (part["functionResponse"]["response"] for part in parts if "functionResponse" in part)
+    return [str(reply.get("output", reply)) for reply in replies]
+
+
+def _gemini_events(turn: Turn, *_: object) -> Iterator[Json]:
+    calls = [{"functionCall": {"name": call.name, "args": call.arguments}} for call in turn.calls]
+    parts = [{"text": turn.text}, *calls] if turn.text else calls
+    prompt = turn.usage.input + turn.usage.cached
+    usage = {
+        "promptTokenCount": prompt,
+        "cachedContentTokenCount": turn.usage.cached,
+        "candidatesTokenCount": turn.usage.output,
+        "totalTokenCount": prompt + turn.usage.output,
+    }
+    candidate = {"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}
+    yield {"candidates": [candidate], "usageMetadata": usage}
+
+
+# By the end of the request's path.
 APIS = {
     "/v1/messages": Api("messages", _messages_results, _messages_events),
     "/v1/responses": Api("responses", _responses_results, _responses_events),
+    ":streamGenerateContent": Api("gemini", _gemini_results, _gemini_events),
 }

@@ -49,7 +49,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        api = APIS.get(urlsplit(self.path).path)
+        path = urlsplit(self.path).path
+        api = next((api for end, api in APIS.items() if path.endswith(end)), None)
         if api is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
@@ -59,7 +60,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in api.events(turn, request, uuid.uuid4().hex[:16]):
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet: `exchanges` is the log."""

@@ -39,8 +39,8 @@ class Script:
     turns: tuple[Turn, ...]
     when: tuple[str, ...] = ()
     """Texts that must all be in the request's JSON, such as words of the task or a tool's name."""
-    api: Literal["messages", "responses"] | None = None
-    """Fit only Anthropic's Messages API, or only OpenAI's Responses API."""
+    api: Literal["messages", "responses", "gemini"] | None = None
+    """Fit only Anthropic's Messages API, OpenAI's Responses API or Gemini's."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from nib_harness.cases.clones import Diff
 from nib_harness.trials.outcomes import spellings
 from nib_harness.trials.verifier import (
+    REGRESSION_EXIT,
     TESTS_EXIT,
     Attempt,
     Required,
@@ -41,7 +42,7 @@ def calibrate(verifier: Verifier) -> Required:
     before: list[Attempt] = []
     after: list[Attempt] = []
     for is_repeat in map(bool, range(_CONFIRMATIONS)):
-        before.append(_in_time(verifier.attempt(Diff(), others=False)))
+        before.append(_in_time(verifier.attempt(Diff(), others=is_repeat)))
         if before[-1].hidden.code == 0:
             raise UnverifiableError(Fault.FLAKY if is_repeat else Fault.PASSES_BEFORE)
         after.append(_in_time(verifier.attempt(verifier.solution, others=is_repeat)))
@@ -50,8 +51,9 @@ def calibrate(verifier: Verifier) -> Required:
             raise UnverifiableError(fault, run.output, run.code)
     steady = set.intersection(*(each.hidden.passed for each in after))
     passed_before = [each.hidden.passed for each in before]
-    fixed = steady.difference(*passed_before)
-    kept = steady.intersection(*passed_before) | _still_passing(verifier, after[-1])
+    others = _still_passing(verifier, after[-1])
+    fixed = steady.difference(*passed_before) | _needing_the_change(others, before[-1])
+    kept = steady.intersection(*passed_before) | others
     return Required([*sorted(fixed), TESTS_EXIT], sorted(kept - fixed))
 
 
@@ -73,18 +75,30 @@ def confirm(verifier: Verifier, listed: Required) -> tuple[Required, list[str]]:
         problem = f"{after.hidden.output}\nWith the row's own patch, {absent[0]} does not pass."
         raise UnverifiableError(Fault.FAILS_AFTER, problem)
     fixed = found(listed.fail_to_pass)
-    if fixed <= _in_time(verifier.attempt(Diff(), others=False)).passed:
+    before = _in_time(verifier.attempt(Diff(), others=True))
+    if fixed <= before.passed:
         raise UnverifiableError(Fault.PASSES_BEFORE, "Do they test installed code, not the copy?")
-    kept = found(listed.pass_to_pass) | _still_passing(verifier, after)
+    others = _still_passing(verifier, after)
+    fixed |= _needing_the_change(others, before)
+    kept = found(listed.pass_to_pass) | others
     dropped = [name for name in listed.pass_to_pass if not by_spelling[name]]
     return Required(sorted(fixed), sorted(kept - fixed)), dropped
 
 
 def _still_passing(verifier: Verifier, after: Attempt) -> set[str]:
     before = verifier.untouched()
-    if before is not None and before.code is None:
+    if before is None:
+        return set()
+    if before.code is None:
         raise UnverifiableError(Fault.TEST_TIMEOUT)
+    if verifier.suite.commands.regression_command is None and not (before.passed or before.output):
+        return set()  # Given no files, `python {tests}` runs nothing, and could never fail.
     return passed_regression(before) & passed_regression(after.others)
+
+
+def _needing_the_change(others: set[str], before: Attempt) -> set[str]:
+    """Tests of other files fail beside the hidden ones if they inherit or import from those."""
+    return others - before.passed - {REGRESSION_EXIT}
 
 
 def _in_time(attempt: Attempt) -> Attempt:

@@ -31,7 +31,7 @@ _PASSES = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
         r"^(?:PASSED|XPASS) (\S+::.+?)(?: - [^\]\n]*)?$",  # pytest
-        r"^(?:test )?(.+?) \.\.\. ok$",  # unittest, cargo
+        r"^(?:test (?!\())?(.+?) \.\.\. ok$",  # unittest, cargo
         r"^\s*--- PASS: (\S+)",  # Go
         r"^\s*ok \d+ (?:- )?(?!.*# (?i:skip|todo))(.+?)(?: # time=.*)?$",  # TAP
         r"^\s*[✓✔] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$",  # Mocha, node --test

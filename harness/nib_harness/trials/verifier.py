@@ -66,7 +66,7 @@ class Verdict:
     @property
     def were_left_out(self) -> bool:
         """Whether the runner reported success although required tests did not pass."""
-        return bool(self.unfixed) and self.attempt.hidden.code == 0
+        return bool(self.unfixed) and all(run.code == 0 for run in self.attempt if run)
 
 
 @dataclass(frozen=True)
@@ -113,10 +113,12 @@ class Verifier:
     def judge(self, change: Diff, undo: Collection[str], required: Required) -> Verdict:
         """Edits to the paths in `undo` are left out, unless the true change edits them too."""
         undone = set(undo) - set(self.solution.paths)
-        attempt = self.attempt(change, undo=undone, others=bool(required.pass_to_pass))
+        attempt = self.attempt(change, undo=undone, others=True)
         unfixed = _missing(required.fail_to_pass, attempt)
         broken = _missing(required.pass_to_pass, attempt)
-        if broken and not unfixed and not attempt.timed_out:
+        if unfixed:  # Then all tests together exit with an error, whatever the others do.
+            broken = [name for name in broken if name != REGRESSION_EXIT]
+        elif broken and not attempt.timed_out:
             # One flaky test in a large suite must not fail a right fix.
             broken = _missing(broken, self.attempt(change, undo=undone, others=True))
         return Verdict(required, attempt, unfixed, broken)

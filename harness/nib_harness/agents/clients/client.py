@@ -41,15 +41,12 @@ class Launch:
     may_search: bool = True
     """Whether the client keeps its own ways to search the code."""
 
-    def write(self, name: str, settings: Json) -> Path:
-        path = self.scratch / name
-        path.write_text(json.dumps(settings), encoding="utf-8")
-        return path
-
     def mcp_config(self) -> Path:
         # As `mcp-nib install` has it: Claude Code waits for the server, and shows its tools.
         servers = {SERVER_NAME: self.server.entry() | {"alwaysLoad": True}} if self.server else {}
-        return self.write("mcp.json", {"mcpServers": servers})
+        path = self.scratch / "mcp.json"
+        path.write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
+        return path
 
 
 class Invocation(NamedTuple):

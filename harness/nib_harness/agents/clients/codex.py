@@ -21,6 +21,7 @@ from nib_harness.results import Trace
 # As `mcp-nib install` has it: the client waits for the server, and shows its tools up front.
 _SERVER_KEYS = {
     "required": True,
+    "startup_timeout_sec": 120,  # A machine that runs several trials can take over its 30.
     "omit_tools_from": ["deferred", "code_mode"],
     "default_tools_approval_mode": "approve",
 }

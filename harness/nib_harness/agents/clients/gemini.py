@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import shutil
 from itertools import groupby
+from pathlib import Path
 
 from nib_harness.agents.clients.client import (
     SEARCH_PROGRAMS,
@@ -30,21 +33,30 @@ def _invocation(launch: Launch) -> Invocation:
         *(() if launch.may_write else _WRITING_TOOLS),
         *(() if launch.may_search else _SEARCH_TOOLS),
     ]
-    # System settings outrank the user's and the repository's, which could bring hooks.
     settings = {
         "mcpServers": {SERVER_NAME: launch.server.entry() | {"trust": True}}
         if launch.server
         else {},
-        "tools": {"exclude": excluded, "discoveryCommand": ""},
+        "tools": {"exclude": excluded},
+        "advanced": {"ignoreLocalEnv": True},
         "hooksConfig": {"enabled": False},
     }
     arguments = [
-        *("--output-format=stream-json", "--skip-trust", "--extensions=none"),
+        *("--output-format=stream-json", "--extensions=none"),
         f"--allowed-mcp-server-names={SERVER_NAME if launch.server else 'none'}",
         f"--approval-mode={'yolo' if launch.may_write else 'default'}",
     ]
-    path = launch.write("gemini.json", settings)
-    return Invocation(arguments, {"GEMINI_CLI_SYSTEM_SETTINGS_PATH": str(path)})
+    _replace_project_settings(launch.root / ".gemini", settings)
+    return Invocation(arguments, {"GEMINI_CLI_TRUST_WORKSPACE": "true"})
+
+
+def _replace_project_settings(folder: Path, settings: Json) -> None:
+    """No flag names a settings file. The repository's own folder could bring commands to run."""
+    if folder.is_dir() and not folder.is_symlink():
+        shutil.rmtree(folder)
+    folder.unlink(missing_ok=True)
+    folder.mkdir()
+    (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
 
 
 def _read(events: list[Json], trace: Trace) -> Account:
