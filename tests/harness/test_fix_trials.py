@@ -135,7 +135,7 @@ JEST = {
         ('{"Action":"pass","Package":"p","Test":"TestA"}\n{"Action":"pass"}', {"p::TestA"}),
         ("ok 1 - adds\nnot ok 2 - fails\nok 3 - waits # SKIP", {"adds"}),
         ("  ✔ adds (3ms)\n  1) fails", {"adds"}),
-        (json.dumps({"testResults": [JEST]}), {"a.test.js::cart adds"}),
+        (json.dumps({"testResults": [JEST]}) + "\n  ✓ adds", {"a.test.js::cart adds"}),
     ],
 )
 def test_passes_are_read_from_each_runners_output(output, passed):

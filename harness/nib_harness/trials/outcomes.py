@@ -34,10 +34,10 @@ _PASSES = [
         r"^(?:test (?!\())?(.+?) \.\.\. ok$",  # unittest, cargo
         r"^\s*--- PASS: (\S+)",  # Go
         r"^\s*ok \d+ (?:- )?(?!.*# (?i:skip|todo))(.+?)(?: # time=.*)?$",  # TAP
-        r"^\s*[✓✔] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$",  # Mocha, node --test
         r"^(test_\w+) ok\b",  # SymPy
     )
 ]
+_TICKED = re.compile(r"^\s*[✓✔] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$", re.MULTILINE)  # Mocha, Node
 _PYTEST_FAULT = re.compile(r"^(?:FAILED|ERROR|SUBFAIL\S*) (\S+::.+?)(?: - .*)?$", re.MULTILINE)
 # Since Python 3.11, unittest writes `test_a (m.C.test_a)` for `test_a (m.C)`.
 _REPEATED_METHOD = re.compile(r"^(\w+) \((.+)\.\1\)$")
@@ -46,8 +46,11 @@ _REPEATED_METHOD = re.compile(r"^(\w+) \((.+)\.\1\)$")
 def passed_in_output(output: str, folder: Path) -> set[str]:
     """`folder`, where the tests ran, is taken out of their names, since it differs every time."""
     text = _COLOUR.sub("", output).replace("\r\n", "\n").replace(f"{folder}/", "")
-    lines = (name for pattern in _PASSES for name in pattern.findall(text))
-    names = [_REPEATED_METHOD.sub(r"\1 (\2)", name) for name in (*lines, *_json_passes(text))]
+    in_json = list(_json_passes(text))
+    # Beside its JSON, Jest may tick off the same tests by their last titles.
+    patterns = _PASSES if in_json else [*_PASSES, _TICKED]
+    lines = (name for pattern in patterns for name in pattern.findall(text))
+    names = [_REPEATED_METHOD.sub(r"\1 (\2)", name) for name in (*lines, *in_json)]
     # Pytest lists a test as passed even if its teardown, or one of its subtests, failed.
     return _numbered(names) - set(_PYTEST_FAULT.findall(text))
 
