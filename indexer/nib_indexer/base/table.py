@@ -106,7 +106,7 @@ class Strings:
         at = self._text.find(wanted)
         while at >= 0:
             number = bisect_left(self._starts, at)
-            if self._starts[number : number + 2].tolist() == [at, at + len(string) + 1]:
+            if self._starts[number] == at and self._starts[number + 1] == at + len(string) + 1:
                 numbers.append(number)
             at = self._text.find(wanted, at + 1)
         return numbers

@@ -20,6 +20,7 @@ from nib_indexer.resolve.syntax.values import (
     Signature,
     Value,
     options_of,
+    pruned,
     substitute,
     union,
     variables_in,
@@ -178,7 +179,7 @@ def _settled(written: Value, inferred: Inferred) -> Value:
     else:
         free = list(variables_in(written))
     unknown: Inferred = {each: None for each in free if each and each.definition is None}
-    return substitute(written, unknown | inferred)
+    return pruned(substitute(written, unknown | inferred))
 
 
 def _is_no_worse(ours: Costs, theirs: Costs) -> bool:

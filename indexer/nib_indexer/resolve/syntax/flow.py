@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nib_indexer.model.facts import VARIABLE_KINDS, Symbol
-from nib_indexer.model.skeleton import BindingKind, Branch, BranchKind, Span
+from nib_indexer.model.skeleton import Binding, BindingKind, Branch, BranchKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import Meaning, Role
 from nib_indexer.resolve.syntax.memo import memoised
@@ -30,20 +30,20 @@ class Flow(Part):
     def assignments(self, file: SourceFile, variable: Symbol | Local) -> tuple[int, ...]:
         facts = file.facts
         home = facts.bindings[variable.number].scope
-        numbers = []
-        for number in facts.bindings_of(variable.name):
-            binding = facts.bindings[number]
-            if number == variable.number:
-                continue
+        start, end = facts.scopes[home].span
+
+        def sets_it(binding: Binding) -> bool:
             if binding.kind == BindingKind.ATTRIBUTE:
-                numbers += [number] if binding.scope == home else []
-            elif binding.kind in (BindingKind.ASSIGNED, BindingKind.LOCAL) and (
-                binding.kind == BindingKind.ASSIGNED
-                or self._is_outer(file, variable.name, binding.scope)
-            ):
-                assigned = self.look_up(file, variable.name, binding.offset, Role.ANY)
-                numbers += [number] if variable in assigned.definitions else []
-        return tuple(numbers)
+                return binding.scope == home
+            is_within = start <= binding.offset < end
+            return (
+                is_within
+                and variable
+                in self.look_up(file, variable.name, binding.offset, Role.ANY).definitions
+            )
+
+        later = self._reassignments(file, variable.name)
+        return tuple(n for n, binding in later if n != variable.number and sets_it(binding))
 
     def value_at(self, file: SourceFile, use: Span, meaning: Meaning) -> Value:
         own = (each for each in meaning.definitions if isinstance(each, Symbol | Local))
@@ -186,9 +186,17 @@ class Flow(Part):
         ]
         return union(kept)
 
-    def _is_outer(self, file: SourceFile, name: str, scope: int) -> bool:
-        bindings = map(file.facts.bindings.__getitem__, file.facts.bindings_of(name))
-        return any(each.kind == BindingKind.OUTER and each.scope == scope for each in bindings)
+    @memoised(())
+    def _reassignments(self, file: SourceFile, name: str) -> tuple[tuple[int, Binding], ...]:
+        """Return the bindings of a name that set a variable which is defined elsewhere."""
+        bindings = [(n, file.facts.bindings[n]) for n in file.facts.bindings_of(name)]
+        reaching_out = {each.scope for _, each in bindings if each.kind == BindingKind.OUTER}
+        return tuple(
+            (number, each)
+            for number, each in bindings
+            if each.kind in (BindingKind.ATTRIBUTE, BindingKind.ASSIGNED)
+            or (each.kind == BindingKind.LOCAL and each.scope in reaching_out)
+        )
 
 
 def _is_variable_of(file: SourceFile, definition: Symbol | Local) -> bool:

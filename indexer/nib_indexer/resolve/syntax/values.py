@@ -10,6 +10,7 @@ from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import BindingKind
 
 _MAX_OPTIONS = 64
+_MAX_DEPTH = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +216,24 @@ def substitute(value: Value, mapping: Mapping[TypeVariable, Value]) -> Value:
             return union(substitute(each, mapping) for each in options)
         case Intersection(parts):
             return intersection(substitute(each, mapping) for each in parts)
+    return value
+
+
+def pruned(value: Value, depth: int = _MAX_DEPTH) -> Value:
+    """Forget what lies deep inside a value, or a chain of generic calls would make it swell."""
+    match value:
+        case Instance() | Foreign() if value.arguments:
+            inner = (pruned(each, depth - 1) if depth else None for each in value.arguments)
+            return replace(value, arguments=tuple(inner))
+        case Record() | Function() | Signature() if value.substitution:
+            kept = (
+                (v, pruned(each, depth - 2) if depth > 1 else None)
+                for v, each in value.substitution
+            )
+            return replace(value, substitution=tuple(kept))
+        case Union(parts) | Intersection(parts) if parts:
+            join = union if isinstance(value, Union) else intersection
+            return join(pruned(each, depth) for each in parts)
     return value
 
 
