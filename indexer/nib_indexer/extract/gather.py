@@ -242,7 +242,9 @@ class Gatherer:
         ]
         marked = {"base": draft.bases, "returned": draft.returns, "yielded": draft.yields}
         for role, rows in marked.items():
-            rows += [(*span, scope_at(span[0])) for span in sorted(set(self._marks[role]))]
+            rows += [
+                (*span, self.nesting.scope_around(span)) for span in sorted(set(self._marks[role]))
+            ]
         draft.import_spans = name_spans(imports)
         draft.link_keys.update(self._link_keys(file))
         return draft.finish(self.path, name_tables)

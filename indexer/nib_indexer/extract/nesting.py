@@ -13,7 +13,7 @@ from nib_indexer.extract.extent import Extents
 from nib_indexer.extract.grammar import NO_SPAN, Captures, span_if, span_of
 from nib_indexer.model.facts import TYPE_KINDS, VARIABLE_KINDS, Symbol, link_key
 from nib_indexer.model.language import Language
-from nib_indexer.model.skeleton import BindingKind, Scope, ScopeKind
+from nib_indexer.model.skeleton import BindingKind, Scope, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 
 MAX_NESTING = 200
@@ -108,6 +108,17 @@ class Nesting:
             number = self._scopes[number].parent
         return number
 
+    def scope_around(self, span: Span) -> int:
+        """Return the scope in which an expression stands, which is not one that it opens itself."""
+        number = self.scope_at(span[0])
+        while (
+            number > 0
+            and self._scopes[number].start >= span[0]
+            and self._scopes[number].end <= span[1]
+        ):
+            number = self._scopes[number].parent
+        return number
+
     def _add_local(self, name: str, offset: int, captures: Captures, kind: int, scope: int) -> None:
         self._local_names.append(name)
         self._locals.append(_binding(offset, kind, scope, captures))
@@ -121,7 +132,7 @@ class Nesting:
     def _add_scope(self, kind: ScopeKind, start: int, end: int, captures: Captures) -> None:
         outer = self._stack[-1]
         prefix, holder = outer.prefix, self._scopes[outer.scope]
-        if kind == ScopeKind.FUNCTION and holder.end == end and holder.body > start:
+        if kind == holder.kind == ScopeKind.FUNCTION and holder.end == end and holder.body > start:
             return  # `f = () => ...` has opened this function's scope already.
         if "owner" in captures and kind == ScopeKind.TYPE:
             owner = self._file.last_name(span_of(captures["owner"]))

@@ -44,7 +44,12 @@ class CModules(ModuleSystem):
         return Module(self.name, symbol.qualified)
 
     def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
-        return self._declared(f"{module.name}.", name, asker.path)
+        found = self._declared(f"{module.name}.", name, asker.path)
+        # A namespace is open, so the rest of one that we add to may be a library's.
+        is_outside = not (found or found.reason) and (
+            module.name == "std" or not self._symbols(name)
+        )
+        return external(f"{module.name}.{name}") if is_outside else found
 
     def widen(self, file: SourceFile, scope: Scope, name: str, found: Meaning) -> Meaning:
         is_shared = scope.kind == ScopeKind.MODULE

@@ -16,12 +16,15 @@ from nib_indexer.resolve.syntax.rules import TypeRules
 from nib_indexer.resolve.syntax.values import (
     OPAQUE,
     TUPLE,
+    External,
     Foreign,
     Function,
     Instance,
     Value,
     argument,
 )
+
+_GENERIC_PACKAGES = ("cmp", "errors", "iter", "maps", "slices", "sync", "unique", "weak")
 
 
 class GoTypes(TypeRules):
@@ -37,6 +40,12 @@ class GoTypes(TypeRules):
     def literal(self, token: str) -> Value:
         is_basic = token[:1] in "\"`'0123456789" or token in ("true", "false")
         return OPAQUE if is_basic else super().literal(token)
+
+    def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
+        """No method is generic, and nor is most of the standard library."""
+        package = callee.name.rpartition(".")[0] if isinstance(callee, External) else ""
+        is_plain = package and "." not in package and package not in _GENERIC_PACKAGES
+        return OPAQUE if is_plain or callee == OPAQUE else super().external_call(file, callee, call)
 
     def part(self, whole: Value, position: int, asker: SourceFile) -> Value:
         """What is no tuple is unpacked into itself and whether it was there."""

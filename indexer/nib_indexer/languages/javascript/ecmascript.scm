@@ -189,6 +189,9 @@
 [(shorthand_property_identifier_pattern) (shorthand_property_identifier)] @label @labelled
 (object (method_definition name: (property_identifier) @label) @labelled)
 
+((call_expression function: [(identifier) (import)] @operand arguments: (arguments . (string)))
+  @expression.load
+ (#any-of? @operand "require" "import"))
 (call_expression function: (_) @callee arguments: (_) @operands) @call
 (new_expression constructor: (_) @callee arguments: (_)? @operands) @call
 (return_statement (_) @returned)
@@ -204,6 +207,10 @@
 (binary_expression operator: ["||" "??"]) @operands @expression.or
 (binary_expression operator: "&&") @operands @expression.and
 (binary_expression operator: "instanceof") @operands @expression.is
+(binary_expression operator: ["===" "=="]) @operands @expression.equal
+(binary_expression operator: ["!==" "!="]) @operands @expression.unequal
+(binary_expression operator: "in") @operands @expression.in
+(unary_expression operator: "typeof") @operands @expression.type_name
 (unary_expression operator: "!") @operands @expression.not
 [(array) (array_pattern)] @operands @expression.list
 [(spread_element) (rest_pattern)] @operands @expression.spread
@@ -227,4 +234,10 @@
 ([(for_statement body: (_) @branch.loop) (for_in_statement body: (_) @branch.loop)
   (do_statement body: (_) @branch.loop) (while_statement condition: (_) @condition body: (_) @branch.loop)])
 (try_statement body: (_) @branch)
-[(catch_clause) (switch_case) (switch_default)] @branch
+[(catch_clause) (switch_default)] @branch
+(switch_statement
+  value: (_ (_) @condition)
+  body: (_ (switch_case value: (_) @type) @branch.then))
+((expression_statement (call_expression function: (_) @_check arguments: (arguments . (_) @condition)))
+  @after.then
+ (#any-of? @_check "assert" "assert.ok" "ok" "invariant"))

@@ -16,7 +16,6 @@ from nib_indexer.resolve.syntax.meaning import (
     Meaning,
     Role,
     external,
-    merge,
     unplaced,
 )
 from nib_indexer.resolve.syntax.memo import memoised
@@ -77,12 +76,13 @@ class JavaScriptModules(ModuleSystem):
             return own
         if not (passed.is_proven and all(map(_can_be_called, passed.definitions))):
             return own
-        is_exported = all(each.parent < 0 for each in passed.symbols)
-        return passed if is_exported else merge([own, passed])
+        return passed if all(each.kind != "method" for each in passed.symbols) else own
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         """Scripts and declaration files share one global scope; a module sees only that."""
-        if file.has_errors:
+        if name == _WHOLE_MODULE:
+            return Meaning((Module(self.name, file.path, file.path),))
+        if file.has_errors and self.index.files_defining(name):
             return UNKNOWN
         for path in self.index.files_defining(name):
             if path.endswith(".d.ts") or not (file.imports or b"export " in file.data):

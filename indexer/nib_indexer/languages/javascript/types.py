@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
-from nib_indexer.model.skeleton import CALL, Binding, Expression, ScopeKind, Span
+from nib_indexer.languages.javascript.narrowing import Narrowing
+from nib_indexer.model.skeleton import Binding, Expression, Scope, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.library import Protocol
-from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, external
-from nib_indexer.resolve.syntax.rules import TypeRules
+from nib_indexer.resolve.syntax.meaning import (
+    UNKNOWN,
+    ForeignMember,
+    Meaning,
+    Role,
+    external,
+    meaning_of,
+)
 from nib_indexer.resolve.syntax.values import (
+    ARRAY,
     NEVER,
+    OPAQUE,
+    Attribute,
     Class,
     External,
     Foreign,
@@ -26,12 +37,18 @@ from nib_indexer.resolve.syntax.values import (
 
 _TRANSPARENT_TYPES = ("Readonly", "Partial", "Required", "NonNullable", "Omit", "Pick", "Exclude")
 _STAND_INS = ("Proxy", "Object", "Function")
-_PREDICATE = "is"
+_DOC_TYPE = re.compile(r"[?!]?(?P<name>\w+)(?:\.?<(?P<inner>\w+)>|(?P<array>\[\]))?=?")
+_DICTIONARY = "Record"
+_GLOBAL_OBJECTS = ("window", "globalThis", "global", "self")
+_SLOTS = re.compile(
+    r"body|context|ctx|current|data|detail|extra|get|json|locals|meta|params|payload|props|query"
+    r"|result|session|state|store|user|value"
+)
+"""The members in which a dependency's types usually keep a value of any type."""
 
 
-class TypeScriptTypes(TypeRules):
+class TypeScriptTypes(Narrowing):
     hoists = True
-    narrows = True
     overloads = "first"
     checks_arity = False
     self_types = ()
@@ -69,6 +86,9 @@ class TypeScriptTypes(TypeRules):
         return Foreign("Promise", (self.awaited(value, file),)) if is_async else value
 
     def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
+        if callee == OPAQUE:
+            is_generic = file.facts.expression_at(call.span, "type_arguments")
+            return None if is_generic else super().external_call(file, callee, call)
         is_new = file.data.startswith(b"new ", call.span[0])
         if not (isinstance(callee, External) and is_new) or callee.last_name in _STAND_INS:
             return None
@@ -78,19 +98,15 @@ class TypeScriptTypes(TypeRules):
     def value_satisfies(self, file: SourceFile, node: Expression) -> Value:
         return self.value_same(file, node)
 
-    incoming_satisfies = TypeRules.incoming_cast
+    def incoming_satisfies(self, file: SourceFile, node: Expression, position: int) -> Value:
+        return self.incoming_cast(file, node, position) or self.incoming_same(file, node, position)
+
+    def value_load(self, file: SourceFile, node: Expression) -> Value:
+        module = self.engine.value_of_meaning(self.engine.import_in(file, node.span))
+        return Foreign("Promise", (module,)) if file.span(*node.operands[0]) == "import" else module
 
     def value_and(self, file: SourceFile, node: Expression) -> Value:
         return self.value_same(file, node)
-
-    def test_of(self, file: SourceFile, condition: Expression) -> tuple[Span, Value] | None:
-        if condition.operator == "is":
-            return condition.operands[0], self.base(file, condition.operands[1])
-        if condition.operator != CALL or len(condition.operands) < 2:
-            return None
-        result = self.engine.value_of(file, condition.span)
-        is_guard = isinstance(result, Foreign) and result.name == _PREDICATE
-        return (condition.operands[1], argument(result, 0)) if is_guard else None
 
     # Types
 
@@ -122,8 +138,14 @@ class TypeScriptTypes(TypeRules):
     def type_literal(self, file: SourceFile, node: Expression) -> Value:
         return self.literal(file.span(*node.span)) or Foreign("string")
 
-    def type_predicate(self, file: SourceFile, node: Expression) -> Value:
-        return Foreign(_PREDICATE, self.types(file, node.operands[1:]))
+    def type_mapped(self, file: SourceFile, node: Expression) -> Value:
+        """`{ [K in keyof T]?: T[K] }` has the members of `T`, with their types."""
+        whole, item = node.operands
+        is_same = file.span(*item).startswith(f"{file.span(*whole)}[")
+        return self.engine.type_of(file, whole) if is_same else None
+
+    def type_dictionary(self, file: SourceFile, node: Expression) -> Value:
+        return Foreign(_DICTIONARY, (None, self.type_same(file, node)))
 
     def base(self, file: SourceFile, span: Span) -> Value:
         """What follows `extends` in a class is a value, which need not be a type."""
@@ -155,9 +177,37 @@ class TypeScriptTypes(TypeRules):
     def complete(
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
     ) -> Meaning:
-        """A class may have a static member and an instance member of one name."""
-        is_static = isinstance(receiver, Class)
-        return found.keeping(e for e in found.symbols if ("static" in e.modifiers) == is_static)
+        if found.symbols:  # A class may have a static member and an instance member of one name.
+            is_static = isinstance(receiver, Class)
+            return found.keeping(e for e in found.symbols if ("static" in e.modifiers) == is_static)
+        if name == "prototype" and isinstance(receiver, Class):
+            return Meaning((ForeignMember(name, receiver.instance),))
+        if (
+            isinstance(receiver, Attribute)
+            and role != Role.TYPE
+            and not receiver.last_name.istitle()
+        ):
+            return UNKNOWN
+        for each in self.engine.lineage(receiver, asker):
+            if isinstance(each, Foreign) and each.name == _DICTIONARY:
+                return Meaning((ForeignMember(name, argument(each, 1)),))
+        return self._augmentation(receiver, name) or found
+
+    def is_opaque(self, holder: Foreign, member: str) -> bool:
+        return self.holds_nothing_of_ours(holder) and not _SLOTS.fullmatch(member)
+
+    def _augmentation(self, receiver: Value, name: str) -> Meaning:
+        """An interface of ours in a `declare` block adds members to an external one of its name."""
+        if isinstance(receiver, External) and receiver.name in _GLOBAL_OBJECTS:
+            receiver = Foreign("Window")
+        if not isinstance(receiver, Foreign) or receiver.name in ("", *self.library.types):
+            return UNKNOWN
+        return meaning_of(
+            each
+            for each in self.index.definitions(name)
+            if each.qualified.split(".")[-2:-1] == [receiver.name]
+            and b"declare " in self.engine.file(each.path).data
+        )
 
     def _this(self, file: SourceFile, offset: int) -> Value:
         """An arrow has the `this` of what is around it, and any other function one of its own."""
@@ -172,6 +222,8 @@ class TypeScriptTypes(TypeRules):
                 continue
             for each in self.engine.bound_in(file, number, "this").definitions:
                 return self.engine.value_of_definition(each)
+            if scope.owner:
+                return self._owner_of_assigned(file, scope)
             holder = facts.scopes[scope.parent]
             if holder.kind == ScopeKind.OBJECT:
                 return self.engine.incoming(file, holder.span) or Record(file.path, scope.parent)
@@ -180,6 +232,47 @@ class TypeScriptTypes(TypeRules):
             return Class(own) if own and is_static else own
         return None
 
+    def _owner_of_assigned(self, file: SourceFile, function: Scope) -> Value:
+        """Return the `this` of `Owner.prototype.name = function`, or of `owner.name = function`."""
+        owner = self.engine.value_of(file, (function.owner_start, function.owner_end))
+        is_method = file.data.startswith(b".prototype", function.owner_end)
+        return owner.instance if is_method and isinstance(owner, Class) else owner
+
 
 class JavaScriptTypes(TypeScriptTypes):
+    """Where no type is written, JSDoc may give one."""
+
     is_dynamic = True
+
+    def unwritten_parameter(self, file: SourceFile, number: int) -> Value:
+        binding, name = file.facts.bindings[number], file.facts.bound_name(number)
+        tag = rf"@param\s+\{{([^}}]*)\}}\s+\[?{re.escape(name)}(?![\w.])"
+        return self._documented(file, Function(file.path, binding.scope), tag) if name else None
+
+    def returned(self, file: SourceFile, function: Function, value: Value) -> Value:
+        documented = self._documented(file, function, r"@returns?\s+\{([^}]*)\}")
+        return documented or super().returned(file, function, value)
+
+    def _documented(self, file: SourceFile, function: Function, tag: str) -> Value:
+        scope = file.facts.scopes[function.scope]
+        number = scope.symbol if scope.symbol >= 0 else file.facts.scopes[scope.parent].symbol
+        symbol = file.facts.symbol(number) if number >= 0 else None
+        found = (
+            symbol and symbol.head <= scope.start < symbol.body and re.search(tag, file.doc(symbol))
+        )
+        return self._doc_type(file, found[1], scope.start) if found else None
+
+    def _doc_type(self, file: SourceFile, written: str, offset: int) -> Value:
+        options = []
+        for each in written.split("|"):
+            if not (parts := _DOC_TYPE.fullmatch(each.strip())):
+                return None
+            name = parts["inner"] or parts["name"]
+            named = self.engine.as_type(self.engine.look_up(file, name, offset, Role.TYPE), file)
+            # A class of ours is often named without being imported.
+            named = (
+                None if isinstance(named, Foreign) and self.index.files_defining(name) else named
+            )
+            generic = ARRAY if parts["array"] else parts["inner"] and parts["name"]
+            options.append(self.foreign_type(generic, (named,)) if generic else named)
+        return union(options)

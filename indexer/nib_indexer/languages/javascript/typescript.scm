@@ -4,6 +4,8 @@
 (enum_declaration name: (_) @name) @definition.enum
 (enum_body name: (_) @name @definition.constant)
 (enum_assignment name: (_) @name) @definition.constant
+(type_alias_declaration name: (_) @name value: (object_type . (index_signature) .) @type)
+  @definition.type
 (type_alias_declaration name: (_) @name value: [(object_type) (intersection_type)] @body)
   @definition.type
 (type_alias_declaration name: (_) @name value: (_) @type) @definition.type
@@ -110,6 +112,10 @@
 (array_type) @operands @expression.array
 (tuple_type) @operands @expression.tuple
 (type_query) @operands @expression.typeof
+(object_type . (index_signature
+  (mapped_type_clause type: (index_type_query (_) @operand)) type: (_ (_) @operand)) .)
+  @expression.mapped
+(object_type . (index_signature type: (_ (_) @operand)) .) @expression.dictionary
 (lookup_type) @operands @expression.lookup
 [(literal_type) (template_literal_type) (index_type_query)] @expression.literal
 (type_predicate name: (_) @operand type: (_) @operand) @expression.predicate

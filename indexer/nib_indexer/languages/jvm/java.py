@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import Expression, Span
-from nib_indexer.model.source import SourceFile
+from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
@@ -89,6 +89,8 @@ class JavaTypes(TypeRules):
         return self.engine.member_value(receiver, file.span(*name), file, Role.CALLEE)
 
     def role_of(self, file: SourceFile, name: Span, role: Role) -> Role:
+        if file.facts.labels.has(name[0]):
+            return Role.IMPORT  # The element of an annotation is declared as a method.
         member = file.facts.members.find(name[0])
         span = member and (member.receiver_start, name[1])
         return Role.CALLEE if span and file.facts.expression_at(span, "reference") else role
@@ -159,6 +161,10 @@ class JavaTypes(TypeRules):
             return self.engine.member(subject, word, file, Role.ANY)
         found = self.engine.look_up(file, word, label[0], Role.ANY)
         return found if subject and found else found.doubted(Doubt.UNKNOWN_CONTEXT, word)
+
+    def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
+        is_named = use.kind != "use" or self.role_of(file, use.span, Role.ANY) != Role.ANY
+        return super().can_reach(file, use, symbol) and (is_named or symbol.kind != "method")
 
     def can_label(self, file: SourceFile, label: Span, symbol: Symbol) -> bool:
         return True

@@ -42,7 +42,11 @@ class JvmModules(NamespaceModules):
         is_type = name[:1].isupper() and not name.isupper()
         is_path = file.data.startswith(b".", offset + len(name))
         has_source = is_type or is_path or any(each.is_external for each in stars)
-        return external(name) if has_source and not file.has_errors else UNKNOWN
+        return (
+            external(name)
+            if has_source and not (file.has_errors and self.index.files_defining(name))
+            else UNKNOWN
+        )
 
     def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
         return "private" not in symbol.modifiers or symbol.path == file.path

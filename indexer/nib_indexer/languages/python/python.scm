@@ -37,7 +37,8 @@
 (lambda body: (_) @returned) @closure
 [(list_comprehension) (set_comprehension) (dictionary_comprehension)
  (generator_expression)] @scope
-((parameters . (identifier) @parameter.receiver) (#any-of? @parameter.receiver "self" "cls"))
+((parameters . (comment)* . (identifier) @parameter.receiver)
+ (#any-of? @parameter.receiver "self" "cls"))
 ((typed_parameter . (identifier) @parameter.receiver type: (_) @type)
  (#any-of? @parameter.receiver "self" "cls"))
 (parameters (identifier) @parameter)
@@ -99,6 +100,10 @@
   subscript: (string (string_content) @prose @embedded @operand) @expression.same)
  (#any-of? @_generic "Optional" "Union" "Type" "List" "Set" "Dict" "Tuple" "Iterable" "Iterator"
   "Sequence" "Mapping" "Callable"))
+((keyword_argument
+  name: (_) @_keyword
+  value: (string (string_content) @prose @embedded @operand) @expression.same)
+ (#eq? @_keyword "bound"))
 (attribute object: (_) @receiver attribute: (_) @member)
 (member_type . (_) @receiver (identifier) @member .)
 (class_pattern (dotted_name . (identifier) @receiver . (identifier) @member))
@@ -139,6 +144,7 @@
 (if_statement condition: (_) @condition consequence: (_) @branch.then)
 (if_statement condition: (_) @condition alternative: (_) @branch.else)
 (elif_clause condition: (_) @condition consequence: (_) @branch.then)
+(if_statement alternative: (elif_clause condition: (_) @condition) alternative: (_) @branch.else)
 (if_statement
   condition: (_) @condition
   consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)] .))

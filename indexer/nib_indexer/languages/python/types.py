@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 from types import MappingProxyType
 
@@ -11,12 +12,14 @@ from nib_indexer.model.skeleton import CALL, Binding, BindingKind, Expression, S
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.arguments import value_span
 from nib_indexer.resolve.syntax.library import Protocol
-from nib_indexer.resolve.syntax.meaning import Role
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
 from nib_indexer.resolve.syntax.values import (
     ARRAY,
     NULL,
+    OPAQUE,
     TUPLE,
+    Attribute,
     Class,
     External,
     Foreign,
@@ -30,6 +33,7 @@ from nib_indexer.resolve.syntax.values import (
     Value,
     argument,
     options_of,
+    substitute,
     union,
     variables_in,
 )
@@ -42,7 +46,16 @@ _TRANSPARENT_TYPES = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "Mapped"}
 )
 _PLAIN_DECORATORS = re.compile(r"(property|method|cache|override|final|contextmanager|setter)$")
+_PLAIN_VALUES = (OPAQUE, Foreign("str"), Foreign("bytes"), Foreign("int"))
 _STAND_INS = re.compile(r"Mock$|Proxy|Lazy|^(TypeVar|NewType|NamedTuple|TypedDict|Enum)$")
+
+
+_PLAIN_MODULES = re.compile(
+    r"(base64|binascii|codecs|csv|datetime|decimal|email|gzip|hashlib|hmac|http|io|math|mimetypes|os"
+    r"|pathlib|platform|posixpath|re|secrets|shlex|shutil|socket|sqlite3|ssl|string|struct|subprocess"
+    r"|sysconfig|tarfile|tempfile|textwrap|time|traceback|urllib|uuid|zipfile|zlib)\."
+)
+"""Parts of the standard library that give back only their own types."""
 
 
 class PythonTypes(TypeRules):
@@ -100,8 +113,17 @@ class PythonTypes(TypeRules):
             return value
         # What a class keeps in a field may be a descriptor, which stands for something else.
         may_describe = isinstance(value, Foreign) and value.name not in self.library.types
-        is_descriptor = self.engine.member(value, "__get__", file, Role.CALLEE).symbols
-        return None if may_describe or is_descriptor else value
+        if not self.engine.member(value, "__get__", file, Role.CALLEE).symbols:
+            return None if may_describe else value
+        getters = self.engine.callables(
+            self.engine.member_value(value, "__get__", file, Role.CALLEE), file
+        )
+        results = (
+            substitute(self.engine.result(each), dict(each.substitution)) for each in getters
+        )
+        # On the class, it is itself.
+        described = [each for result in results for each in options_of(result) if each != value]
+        return union(described) if described else None
 
     def returned(self, file: SourceFile, function: Function, value: Value) -> Value:
         symbol = self.engine.symbol_of(function)
@@ -117,15 +139,32 @@ class PythonTypes(TypeRules):
         first = self.types(file, call.operands[1:2])
         if isinstance(callee, Super):  # `super(Parent, self)` starts its search above `Parent`.
             return Super(first[0]) if first and isinstance(first[0], Instance) else callee
+        if callee == OPAQUE:
+            return OPAQUE
         if not isinstance(callee, External):
             return None
         name = callee.last_name
         if callee.name == "typing.cast":
             return next(iter(first), None)
+        if _PLAIN_MODULES.match(callee.name) and name not in self.library.types:
+            return OPAQUE
         is_class = name[:1].isupper() or name in self.library.types
         return (
             self.foreign_type(callee.name, ()) if is_class and not _STAND_INS.search(name) else None
         )
+
+    def is_opaque(self, holder: Foreign, member: str) -> bool:
+        return holder in _PLAIN_VALUES or _PLAIN_MODULES.match(holder.origin) is not None
+
+    def complete(
+        self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
+    ) -> Meaning:
+        if isinstance(receiver, Attribute) and role != Role.TYPE and _may_be_a_slot(receiver):
+            return UNKNOWN
+        if name in ("__class__", "__dict__") and not found.symbols:
+            value = Class(receiver) if name == "__class__" else Foreign("dict")
+            return Meaning((ForeignMember(name, value),))
+        return found
 
     def operate(self, value: Instance, protocol: Protocol, asker: SourceFile) -> Value:
         def invoked(receiver: Value, name: str) -> Value:
@@ -257,3 +296,10 @@ class PythonTypes(TypeRules):
     def _is_plain(self, file: SourceFile, function: Symbol) -> bool:
         """Whether no decorator may have replaced a function."""
         return all(map(_PLAIN_DECORATORS.search, file.decorators(function)))
+
+
+def _may_be_a_slot(attribute: Attribute) -> bool:
+    """`flask.g.user` and `sys.stdout` may hold something of ours, as a class or module cannot."""
+    top = attribute.name.partition(".")[0]
+    is_standard = top in sys.stdlib_module_names and top != "sys"
+    return not (is_standard or attribute.last_name.istitle())

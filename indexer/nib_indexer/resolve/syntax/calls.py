@@ -12,6 +12,7 @@ from nib_indexer.resolve.syntax.part import Part
 from nib_indexer.resolve.syntax.queries import Inferred
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
 from nib_indexer.resolve.syntax.values import (
+    OPAQUE,
     Callable,
     Class,
     Foreign,
@@ -40,9 +41,17 @@ class Calls(Part):
 
     def result_of_call(self, file: SourceFile, call: Expression) -> Value:
         callees = options_of(self.value_of(file, call.operands[0]))
+        if len(callees) > 1:  # Some test that we do not follow has ruled out what cannot be called.
+            can_run = (e for e in callees if isinstance(e, Class) or self.callables(e, file))
+            callees = tuple(can_run) or callees
         return union(self._result_of_calling(file, call, each) for each in callees)
 
     def expected_argument(self, file: SourceFile, call: Expression, given: Span) -> Value:
+        if self.value_of(file, call.operands[0]) == OPAQUE:
+            # What is wholly external can hand a lambda only what it is given beside it.
+            others = (e for e in call.operands[1:] if not self._needs_context(file, e))
+            values = (self.value_of(file, value_span(file, each)) for each in others)
+            return OPAQUE if all(map(self.rules(file).holds_nothing_of_ours, values)) else None
         expected = []
         for function in self.applicable(file, call):
             pairs = self._pairs(file, call, function) or []
@@ -53,6 +62,8 @@ class Calls(Part):
                         e for e in pairs[position + 1 :] if not self._needs_context(file, e[0])
                     ]
                     inferred = self._inferred(file, call, function, pairs[:position] + later)
+                    if any(each not in inferred for each in variables_in(parameter.type)):
+                        self._infer_from_context(file, call, function, inferred)
                     expected.append(_settled(parameter.type, inferred))
         return union(expected) if expected else None
 
@@ -111,6 +122,14 @@ class Calls(Part):
                     parameter.type, self.value_of(file, value_span(file, span)), inferred, file
                 )
         return inferred
+
+    def _infer_from_context(
+        self, file: SourceFile, call: Expression, function: Callable, inferred: Inferred
+    ) -> None:
+        """What is expected of a call's result settles what its arguments have not."""
+        result = self.result(function)
+        if any(each and each not in inferred for each in variables_in(result)):
+            self.unify(result, self.incoming(file, call.span), inferred, file)
 
     def _type_arguments(self, file: SourceFile, call: Expression) -> tuple[Value, ...]:
         written = file.facts.expression_at(call.span, TYPE_ARGUMENTS)

@@ -46,11 +46,10 @@ class Engine(
             suffix = "."  # A variable may be set to a function, and a getter stands for a field.
         is_overloaded = rules.overloads == "best" and suffix == "()."
         overload = ",".join(self.shape(symbol, None)) if is_overloaded else ""
-        if symbol.kind == "type" or (
-            "static" in symbol.modifiers and rules.bare_members == "never"
-        ):
-            # A typedef may bear the name of a struct, and a static member that of another.
-            overload = symbol.kind
+        if symbol.kind == "type":
+            overload = symbol.kind  # A typedef may bear the name of a struct.
+        if "static" in symbol.modifiers and rules.bare_members == "never":
+            suffix = f" static{suffix}"  # There, an instance may have a member of the same name.
         package = self.modules(file).package_of(symbol)
         if (home := self.home_of(symbol)) is not None:
             package = f"{symbol.path}@{home}"

@@ -10,6 +10,7 @@ from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import Meaning, Role
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.part import Part
+from nib_indexer.resolve.syntax.rules import Test
 from nib_indexer.resolve.syntax.values import (
     NULL,
     Foreign,
@@ -142,6 +143,8 @@ class Flow(Part):
             elif file.data[condition[0] : condition[1]] == word:
                 cases.setdefault(guard.start, []).append(self.type_of(file, guard.type))
                 value = union(cases[guard.start])
+            else:
+                value = self.rules(file).narrow_case(file, guard, word, value)
         return value
 
     def _given(
@@ -162,12 +165,13 @@ class Flow(Part):
             test = self.rules(file).test_of(file, node)
             if test and file.data[test[0][0] : test[0][1]] == word:
                 return (self._as if holds else self._other_than)(value, test[1], file)
+            value = self.rules(file).narrow(file, Test(node, holds, word), value)
         return value
 
     def _as(self, value: Value, tested: Value, asker: SourceFile) -> Value:
         def as_one(wanted: Value) -> Value:
             if wanted is None:
-                return None
+                return value if isinstance(value, Union) else None
             if fitting := [e for e in options_of(value) if e and self.upcast(e, wanted, asker)]:
                 return union(fitting)
             is_apart = isinstance(value, Instance) and not self.upcast(wanted, value, asker)

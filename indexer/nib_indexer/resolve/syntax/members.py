@@ -26,6 +26,7 @@ from nib_indexer.resolve.syntax.values import (
     OPAQUE,
     SELF,
     TUPLE,
+    Attribute,
     Class,
     External,
     Foreign,
@@ -56,11 +57,14 @@ class Members(Part):
                 found = self.module_system(receiver.system).member(receiver, name, asker)
                 return self.fit(asker, found, role)
             case External():
-                found = external(f"{receiver.name}.{name}")
+                kind = External if role == Role.IMPORT else Attribute
+                found = Meaning((kind(f"{receiver.name}.{name}"),))
             case Union(options):
                 return self._of_each(options, name, asker, role)._replace(receiver=receiver)
             case Record(path, scope):
                 found = self.bound_in(self.file(path), scope, name)._replace(receiver=receiver)
+            case TypeVariable() if isinstance(bound := self.bound_of(receiver), Union):
+                return self.member(bound, name, asker, role)
             case Class(Foreign() as instance):
                 found = external(f"{instance.origin or instance.name}.{name}")
             case _ if receiver != NULL:
@@ -68,8 +72,10 @@ class Members(Part):
         return self.fit(asker, self.rules(asker).complete(found, receiver, name, asker, role), role)
 
     def member_value(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Value:
-        found = (self.member(each, name, asker, role) for each in options_of(receiver))
-        return union(map(self.value_of_meaning, found))
+        found = [self.member(each, name, asker, role) for each in options_of(receiver)]
+        # An option that lacks the member was ruled out by some test that we do not follow.
+        possible = [each for each in found if each or each.reason] or found
+        return union(map(self.value_of_meaning, possible))
 
     @memoised(UNKNOWN)
     def own_member(self, owner: Symbol, name: str) -> Meaning:
@@ -140,7 +146,9 @@ class Members(Part):
                 found = self._with_overloads(found, declared, instance)
             if any(self._hides(each, found, asker) for each in lineage[:position]):
                 found = found.doubted(Doubt.UNKNOWN_BASE, _name_of(instance))
-            return found._replace(receiver=receiver)
+            # The members of an unnamed type are in terms of its own substitution.
+            is_unnamed = isinstance(lineage[position], Record)
+            return found._replace(receiver=lineage[position] if is_unnamed else receiver)
         if None in lineage:
             return Meaning(receiver=receiver).doubted(Doubt.UNKNOWN_BASE, _name_of(instance))
         foreign = [e for e in lineage if isinstance(e, Foreign) and self._may_hide(e, asker)]
@@ -148,7 +156,7 @@ class Members(Part):
             return Meaning(receiver=receiver)
         holder = foreign[0] if foreign else instance
         assert isinstance(holder, Foreign)
-        is_opaque = rules.is_closed and rules.holds_nothing_of_ours(holder)
+        is_opaque = rules.is_opaque(holder, name)
         member = ForeignMember(
             f"{holder.origin or holder.name}.{name}", OPAQUE if is_opaque else None
         )
@@ -171,6 +179,8 @@ class Members(Part):
                     )  # Not its constructors, which bear the name too.
                 else:
                     found = self.own_member(ancestor.type, name)
+            elif isinstance(ancestor, Union):
+                found = self.member(ancestor, name, asker, role)
             elif isinstance(ancestor, Record):
                 found = self.bound_in(self.file(ancestor.path), ancestor.scope, name)
             elif known := self._in_library(ancestor, name, instance, asker):

@@ -6,6 +6,7 @@ from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from nib_indexer.model.skeleton import CALL, CONSTRUCTION, BindingKind, Member, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.arguments import paired
 from nib_indexer.resolve.syntax.meaning import (
     UNKNOWN,
     Definition,
@@ -21,6 +22,7 @@ from nib_indexer.resolve.syntax.part import Part
 from nib_indexer.resolve.syntax.values import (
     Class,
     External,
+    Foreign,
     Function,
     Instance,
     Local,
@@ -73,6 +75,10 @@ class Names(Part):
             # `{ size }` is a variable and a field at once, and `{ size: 1 }` defines one of each.
             label = self.label_meaning(file, name)
             return merge([label, found]) if label.is_proven else found
+        if self.rules(file).inherits_overloads and (
+            inherited := self._foreign_overload(file, name, found)
+        ):
+            return inherited
         if len(found.definitions) < 2 or file.is_definition(name[0]):
             return found
         found = self.rules(file).refine(file, name, self._latest_first(file, found, name[0]))
@@ -84,6 +90,8 @@ class Names(Part):
             return found
         word, facts = file.span(*label), file.facts
         number = facts.scope_at(label[0])
+        if (own := facts.scopes[number].symbol) >= 0 and facts.bindings[own].offset == label[0]:
+            number = facts.scopes[number].parent  # A method of a literal has a scope of its own.
         scope = facts.scopes[number]
         holder = facts.expression_around(label[0], CALL, CONSTRUCTION, "record", "fields")
         if scope.kind == ScopeKind.OBJECT and (holder is None or holder.span[0] <= scope.start):
@@ -103,8 +111,12 @@ class Names(Part):
             if isinstance(callee, External):
                 return external(callee.name)
             expected = callee.instance if isinstance(callee, Class) else None
-        found = self.member(expected, word, file, Role.ANY)
+        found = self.member(expected, word, file, self.role_of(file, label))
         return found or found.doubted(Doubt.UNKNOWN_CONTEXT, word)
+
+    def import_in(self, file: SourceFile, span: Span) -> Meaning:
+        each = next((e for e in file.imports if span[0] <= e.module_start < span[1]), None)
+        return self.modules(file).imported(file, each._replace(name="")) if each else UNKNOWN
 
     def fit(self, file: SourceFile, meaning: Meaning, role: Role) -> Meaning:
         definitions = meaning.definitions
@@ -114,6 +126,8 @@ class Names(Part):
             return meaning.keeping(d for d in definitions if kind_of(d) in (*TYPE_KINDS, "module"))
         if self.rules(file).methods_apart:
             is_called = role == Role.CALLEE
+            if not is_called and "field" in map(kind_of, definitions):
+                return meaning.keeping(d for d in definitions if kind_of(d) == "field")
             return meaning.keeping(
                 each
                 for each in definitions
@@ -182,6 +196,22 @@ class Names(Part):
             )
         things = {self.identity(d) if isinstance(d, Symbol) else None for d in found.definitions}
         return found if len(things) < 2 else found.undecided(Doubt.OVERLOADED, file.span(*name))
+
+    def _foreign_overload(self, file: SourceFile, name: Span, found: Meaning) -> Meaning:
+        """A call that no method of ours takes is of an overload that an external base has."""
+        call = file.facts.call_of(name[1])
+        if not (
+            call
+            and found.receiver
+            and found.is_proven
+            and set(map(kind_of, found.definitions)) == {"method"}
+        ):
+            return UNKNOWN
+        forms = (self.parameters(each) for each in self.applicable(file, call))
+        if any(paired(file, call, each, is_strict=True) is not None for each in forms):
+            return UNKNOWN
+        bases = [each for each in self.lineage(found.receiver, file) if isinstance(each, Foreign)]
+        return external(f"{bases[0].name}.{file.span(*name)}") if bases else UNKNOWN
 
     def _latest_first(self, file: SourceFile, found: Meaning, offset: int) -> Meaning:
         """In straight-line code, the assignment nearest above a use is the one that it sees."""

@@ -73,6 +73,10 @@ class Queries(ABC):
         """Return what the name at a span stands for."""
 
     @abstractmethod
+    def import_in(self, file: SourceFile, span: Span) -> Meaning:
+        """Return the module that an expression such as `require("a")` loads."""
+
+    @abstractmethod
     def label_meaning(self, file: SourceFile, label: Span) -> Meaning:
         """Return the parameter or member that a keyword argument or a key names."""
 

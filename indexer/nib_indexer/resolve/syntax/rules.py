@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from nib_indexer.model.facts import Symbol
-from nib_indexer.model.skeleton import Binding, BindingKind, Expression, Span
+from nib_indexer.model.skeleton import Binding, BindingKind, Branch, Expression, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Link
 from nib_indexer.resolve.syntax.library import Library, Protocol, load_library
@@ -25,6 +25,8 @@ from nib_indexer.resolve.syntax.values import (
     Foreign,
     Function,
     Instance,
+    Parameter,
+    Signature,
     Super,
     TypeVariable,
     Value,
@@ -33,6 +35,14 @@ from nib_indexer.resolve.syntax.values import (
 
 IMPOSSIBLE = 1000
 """The cost of a conversion that there is not."""
+
+
+class Test(NamedTuple):
+    """A condition that mentions a subject, and whether it holds."""
+
+    condition: Expression
+    holds: bool
+    subject: bytes
 
 
 class TypeRules(Operators):
@@ -131,6 +141,8 @@ class TypeRules(Operators):
 
     def functional(self, expected: Value, asker: SourceFile) -> tuple[Callable, ...]:
         """Return the signatures that a lambda may have where a type is expected."""
+        if expected == OPAQUE:
+            return (Signature((Parameter("", BindingKind.OPTIONAL, OPAQUE),) * 4, OPAQUE),)
         return () if isinstance(expected, Class) else self.engine.callables(expected, asker)
 
     def returned(self, file: SourceFile, function: Function, value: Value) -> Value:
@@ -143,10 +155,14 @@ class TypeRules(Operators):
 
     def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
         """Return the result of calling something external that the library does not describe."""
-        if not self.is_closed or not (isinstance(callee, External) or callee == OPAQUE):
+        if callee != OPAQUE and not (self.is_closed and isinstance(callee, External)):
             return None
         arguments = self.values(file, call.operands[1:])
         return OPAQUE if all(map(self.holds_nothing_of_ours, arguments)) else None
+
+    def is_opaque(self, holder: Foreign, member: str) -> bool:
+        """Whether a member that the library does not describe can hold nothing of ours."""
+        return self.is_closed and self.holds_nothing_of_ours(holder)
 
     def holds_nothing_of_ours(self, value: Value) -> bool:
         return all(
@@ -218,6 +234,14 @@ class TypeRules(Operators):
 
     def implicit_subtypes(self, interface: Symbol) -> Iterable[Link]:
         return ()
+
+    def narrow(self, file: SourceFile, test: Test, value: Value) -> Value:
+        """Apply a condition that is no test of a type, such as one of a discriminant."""
+        return value
+
+    def narrow_case(self, file: SourceFile, case: Branch, subject: bytes, value: Value) -> Value:
+        """Apply a case of a switch on something else than the subject, such as its member."""
+        return value
 
     def test_of(self, file: SourceFile, condition: Expression) -> tuple[Span, Value] | None:
         """Return what a condition tests and the type that this has if it holds."""

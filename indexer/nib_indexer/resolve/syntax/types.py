@@ -45,6 +45,8 @@ class Types(Part):
         if word in rules.inferred_types:
             return None
         if name := file.name_at(span):
+            if file.span(*name) in rules.self_types:
+                return rules.self_type(file, span[0])
             return self.as_type(self._type_named(file, name), file)
         is_primitive = not expressions and word.replace(" ", "_").isidentifier()
         return rules.foreign_type(word, ()) if is_primitive else None

@@ -46,6 +46,11 @@ class External:
 
 
 @dataclass(frozen=True, slots=True)
+class Attribute(External):
+    """One that was read from another, not imported. It may be a slot that holds a value of ours."""
+
+
+@dataclass(frozen=True, slots=True)
 class Instance:
     type: Symbol
     arguments: tuple[Value, ...] = ()
