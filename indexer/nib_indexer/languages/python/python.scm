@@ -37,7 +37,8 @@
 (lambda body: (_) @returned) @closure
 [(list_comprehension) (set_comprehension) (dictionary_comprehension)
  (generator_expression)] @scope
-((parameters . (comment)* . (identifier) @parameter.receiver)
+([(parameters . (identifier) @parameter.receiver)
+  (parameters . (comment) . (identifier) @parameter.receiver)]
  (#any-of? @parameter.receiver "self" "cls"))
 ((typed_parameter . (identifier) @parameter.receiver type: (_) @type)
  (#any-of? @parameter.receiver "self" "cls"))
