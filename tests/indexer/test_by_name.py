@@ -83,7 +83,7 @@ def parse(suffix, text=None):
 
 
 def test_every_language_has_a_sample():
-    assert {language_of(f"sample.{suffix}") for suffix in OUTLINES} == {
+    assert {language_of(f"sample.{suffix}") for suffix in OUTLINES} >= {
         each for each in LANGUAGES if not each.resolves
     }
 

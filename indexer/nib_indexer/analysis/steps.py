@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.model.facts import TYPE_KINDS, Symbol
+from nib_indexer.model.facts import Symbol
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
@@ -71,7 +71,7 @@ def name_of(node: Node) -> str:
 
 
 def is_type(node: Node) -> bool:
-    return not isinstance(node, str) and node.kind in TYPE_KINDS
+    return not isinstance(node, str) and node.is_type
 
 
 def symbols_among(nodes: Iterable[Node]) -> list[Symbol]:

@@ -11,7 +11,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.extent import Extents
 from nib_indexer.extract.grammar import NO_SPAN, Captures, span_if, span_of
-from nib_indexer.model.facts import TYPE_KINDS, VARIABLE_KINDS, Symbol, link_key
+from nib_indexer.model.facts import VARIABLE_KINDS, Symbol, link_key
 from nib_indexer.model.language import Language
 from nib_indexer.model.skeleton import BindingKind, Scope, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
@@ -42,9 +42,7 @@ Placement = tuple[int, int, int, str, Captures]
 """A match that opens a scope or binds a name: start, negated end, name's start, role, captures."""
 
 _LOCAL_SCOPES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
-_OPENS = dict.fromkeys(TYPE_KINDS, ScopeKind.TYPE) | dict.fromkeys(
-    ("module", "heading"), ScopeKind.MODULE
-)
+_OPENS = dict.fromkeys(("module", "heading"), ScopeKind.MODULE)
 
 
 @dataclass(slots=True)
@@ -147,6 +145,8 @@ class Nesting:
         name = self._text(offset, captures["name"][0].end_byte).strip()
         if not name:
             return
+        if "outlives" in captures:  # It belongs to the type or file around the blocks that hold it.
+            outer = next(each for each in reversed(self._stack) if each.kind not in _LOCAL_SCOPES)
         if "promoted" in captures:
             taken = BindingKind.OPTIONAL if "optional" in captures else BindingKind.PARAMETER
             self._add_local(name, offset, captures, taken, outer.scope)
@@ -165,7 +165,8 @@ class Nesting:
         else:
             symbol = self._add_symbol(_tidy(name, kind), role, offset, captures, outer)
             start, end = captures[role][0].byte_range
-            place = _OPENS.get(kind, ScopeKind.FUNCTION), outer.innermost, symbol.number
+            opened = ScopeKind.TYPE if symbol.is_type else _OPENS.get(kind, ScopeKind.FUNCTION)
+            place = opened, self._stack[-1].innermost, symbol.number
             spans = *span_if(captures, "owner"), *span_if(captures, "type")
             scope = Scope(start, symbol.body, end, *place, *spans)
             self._open(scope, "" if kind == "heading" else f"{symbol.qualified}.")

@@ -60,6 +60,11 @@ class Symbol(NamedTuple):
     modifiers: frozenset[str] = frozenset()
     """The language's own, such as `static`, and `exported`, `accessor`, `getter` and `test`."""
 
+    @property
+    def is_type(self) -> bool:
+        """A module is one too where it is a `mixin`, as in Ruby."""
+        return self.kind in TYPE_KINDS or "mixin" in self.modifiers
+
 
 class Import(NamedTuple):
     module: str

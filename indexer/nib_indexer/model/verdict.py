@@ -37,6 +37,8 @@ class Doubt(Enum):
     STRUCTURAL = "`{}` fits by shape alone"
     UNKNOWN_CONTEXT = "what `{}` is a key of is not known"
     WRAPPED = "passed through `{}`"
+    NAMED_AS_DATA = "`:{}` may only be data"
+    REBOUND_SELF = "a block may call `{}` on another `self`"
     SYNTAX_ERRORS = "the file has syntax errors"
     BY_NAME = "{} is matched by name"
     TEXT = "in a comment, string or other text"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.skeleton import BindingKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning
@@ -57,7 +57,7 @@ class Expressions(Part):
         if len(meaning.definitions) == 1:
             return self._on_receiver(meaning.definitions[0], meaning.receiver)
         symbols = meaning.symbols
-        if symbols and all(each.kind in TYPE_KINDS for each in symbols) and meaning.is_proven:
+        if symbols and all(each.is_type for each in symbols) and meaning.is_proven:
             return Class(self.as_type(meaning, self.file(symbols[0].path)))
         # A getter, or a written type, speaks for all other definitions.
         for each in meaning.definitions:
@@ -82,10 +82,10 @@ class Expressions(Part):
             if file.facts.bindings[definition.number].kind == BindingKind.TYPE_PARAMETER:
                 return Class(self.type_defined_by(definition))
             return self._value_over_time(file, definition)
+        if definition.is_type:
+            return Class(instance) if (instance := self.type_defined_by(definition)) else None
         if definition.kind == "module":
             return self.modules(file).module_of(definition)
-        if definition.kind in TYPE_KINDS:
-            return Class(instance) if (instance := self.type_defined_by(definition)) else None
         if definition.kind not in CALLABLE_KINDS:
             value = self._value_over_time(file, definition)
             return self.rules(file).variable(file, definition, None if value == NULL else value)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from nib_indexer.model.facts import TYPE_KINDS, Symbol, link_key
+from nib_indexer.model.facts import Symbol, link_key
 from nib_indexer.model.source import Use
 from nib_indexer.model.verdict import Doubt, Link, Reason
 from nib_indexer.resolve.syntax.engine import Engine
@@ -22,7 +22,7 @@ def bases(engine: Engine, owner: Symbol) -> Iterator[Link]:
         elif base is None:
             use = Use(file.last_name(span), span[0], 0, "use", None)
             guesses = ranked_guesses(engine, file, use, None)
-            types = [each for each in guesses if each.kind in TYPE_KINDS and each != owner]
+            types = [each for each in guesses if each.is_type and each != owner]
             yield from (Link(each, Reason(Doubt.UNKNOWN_BASE, owner.name)) for each in types[:1])
 
 

@@ -51,6 +51,8 @@ class Names(Part):
         if label and label.value_start != start:
             return self.label_meaning(file, name)
         role, rules = self.role_of(file, name), self.rules(file)
+        if (special := rules.special_meaning(file, name)) is not None:
+            return special
         is_keyword = word in (*rules.self_names, *rules.super_names, *rules.self_types)
         if is_keyword and not facts.members.has(start):
             # Where one is a name at all, it stands for a type: `Self`, or the `this` of `this(1)`.

@@ -266,6 +266,10 @@ class TypeRules(Operators):
         """Correct what its place requires a name to be."""
         return role
 
+    def special_meaning(self, file: SourceFile, name: Span) -> Meaning | None:
+        """Return what a name means, if the language looks it up in a way of its own."""
+        return None
+
     def label(self, file: SourceFile, label: Span) -> Meaning:
         """Return what a label means, if it is no keyword argument and no key of a literal."""
         return UNKNOWN

@@ -124,7 +124,7 @@ class Types(Part):
             return TypeVariable(definition.name, definition)
         if isinstance(definition, Local) or definition.kind in VARIABLE_KINDS:
             return self.rules(file).variable_as_type(file, definition.number)
-        if definition.kind not in TYPE_KINDS:
+        if not definition.is_type:
             return None
         if definition.kind == "type" and binding.type:
             return self.type_of(file, binding.type)
