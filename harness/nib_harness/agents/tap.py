@@ -26,6 +26,8 @@ def main(log: IO[str], command: list[str]) -> int:
         if "method" in message:  # The server's own request, whose ids are another series.
             return
         result = message.get("result", {})
+        if result.get("resultType") == "input_required":  # The client will repeat this call.
+            return
         entry = {
             "tool": tools.pop(str(message["id"]), None),
             "chars": sum(len(part.get("text", "")) for part in result.get("content", ())),
