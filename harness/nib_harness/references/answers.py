@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_harness.references.cases import Line, SymbolRow
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from nib_providers import Provider
 
 _PAGE = 1000
+_ATTEMPTS = 10
+_UNFINISHED = re.compile(r"^Note: (partial answer: out of time|.* still open:)", re.MULTILINE)
 _AMBIGUOUS = "is ambiguous. Call again"
 
 
@@ -62,10 +64,16 @@ def _definitions(row: SymbolRow, snapshot: Snapshot) -> list[Symbol]:
 
 
 def _pages(provider: Provider, address: str) -> Iterator[str]:
-    for offset in count(0, _PAGE):
-        page = provider.dispatch(
-            "references", {"symbol": address, "limit": _PAGE, "offset": offset}
-        )
-        yield page
-        if Result.read(page).next_offset is None:
-            return
+    offset: int | None = 0
+    while offset is not None:
+        yield (page := _whole_page(provider, address, offset))
+        offset = Result.read(page).next_offset
+
+
+def _whole_page(provider: Provider, address: str, offset: int) -> str:
+    """Ask again where a reply says to, so that a busy machine does not pass for a wrong answer."""
+    arguments = {"symbol": address, "limit": _PAGE, "offset": offset}
+    for _ in range(_ATTEMPTS):
+        if not _UNFINISHED.search(page := provider.dispatch("references", arguments)):
+            return page
+    raise NibError(f"the answer was still partial after {_ATTEMPTS} calls")

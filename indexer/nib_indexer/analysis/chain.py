@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from nib_indexer.analysis.installed import InstalledResolver
 from nib_indexer.analysis.opinions import Opinions
 from nib_indexer.base import limits
 from nib_indexer.model.verdict import Doubt, Grade, Reason, Verdict
-from nib_indexer.workspace.call import current_call
+from nib_indexer.workspace.call import CallContext, current_call
 
 if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
@@ -39,9 +38,12 @@ class Chain:
         self._further = further
         self._installed = InstalledResolver(snapshot)
         self._opinions = Opinions(snapshot, syntax)
-        context = current_call.get()
-        self.started = context.started if context else time.monotonic()
-        self.deadline = self.started + limits.PARTIAL_ANSWER_SECONDS
+        self.call = current_call.get() or CallContext()
+
+    @property
+    def deadline(self) -> float:
+        """It moves when a patient call waits for a language server."""
+        return self.call.started + limits.PARTIAL_ANSWER_SECONDS
 
     def __len__(self) -> int:
         return 1 + len(self._further)

@@ -25,6 +25,8 @@ class Opinions:
 
     def weigh(self, use: Use, own: Verdict, opinion: Verdict) -> Verdict:
         """Return the verdict on a use, given the one so far and a further resolver's."""
+        if opinion.is_pending:
+            return own._replace(is_pending=True)
         if not opinion.is_proven:
             return opinion._replace(receiver=own.receiver, package=opinion.package or own.package)
         placed = [self._placed(use, target) for target in opinion.targets]

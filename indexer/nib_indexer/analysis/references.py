@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, everywhere
 from nib_indexer.analysis.usage import Usage
+from nib_indexer.base import limits
 from nib_indexer.base.caches import Lru
 from nib_indexer.base.sorted_paths import parent_of
 from nib_indexer.languages import family_of, is_test_path
@@ -34,7 +34,7 @@ _PREFETCHED_FILES = 64
 
 class References:
     def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, chain: Chain) -> None:
-        self._deadline = chain.deadline - _SECONDS_TO_REPLY
+        self._seconds = limits.PARTIAL_ANSWER_SECONDS - _SECONDS_TO_REPLY
         self.was_cut = False
         """Whether the deadline has stopped any search."""
         self._snapshot = snapshot
@@ -43,8 +43,9 @@ class References:
         self._searches: dict[tuple[frozenset[Symbol], Covers], Usage] = {}
         self._kept: Lru[Usage] = snapshot.cached(("usages", len(chain)), lambda: Lru(_KEPT_WORK))
 
-    def stop_by(self, deadline: float) -> None:
-        self._deadline = min(self._deadline, deadline)
+    def stop_after(self, seconds: float) -> None:
+        """End searches once the call has taken this long."""
+        self._seconds = min(self._seconds, seconds)
 
     def of(self, symbol: Symbol, among: Collection[Symbol] = ()) -> list[Step]:
         """Return the uses of a symbol, with those of its overloads if it is `among` them."""
@@ -62,15 +63,15 @@ class References:
     def page(self, symbols: Sequence[Symbol], covers: Covers, start: int, end: int) -> Usage:
         """Search until the lines of one page are settled, and it is known that more follow."""
         usage = self._usage(symbols, covers, goes_on=start > 0)
-        leisure = self._chain.started + (0 if start else _ACCOUNT_SECONDS)
-        return self._advance(usage, lambda: usage.settled > end and time.monotonic() > leisure)
+        call, leisure = self._chain.call, 0 if start else _ACCOUNT_SECONDS
+        return self._advance(usage, lambda: usage.settled > end and call.elapsed > leisure)
 
     def _usage(self, symbols: Sequence[Symbol], covers: Covers, goes_on: bool) -> Usage:
         """A question that was answered in full starts anew: a language server may be up by now."""
         key = frozenset(symbols), covers
         if key not in self._searches:
             kept = self._kept.get(key)
-            if kept is not None and (goes_on or kept.unchecked):
+            if kept is not None and (goes_on or (kept.unchecked and not kept.awaits_verdicts)):
                 self._searches[key] = kept.copy()
             else:
                 files = self._likeliest_first(symbols[0], self._candidates(symbols, covers))
@@ -83,7 +84,7 @@ class References:
             for number in itertools.count():
                 if not usage.unchecked or is_enough():
                     break
-                if time.monotonic() > self._deadline:
+                if self._chain.call.elapsed > self._seconds:
                     self.was_cut = True
                     usage.end_round()
                     break
@@ -110,6 +111,7 @@ class References:
                 steps.append(Step.at(file, use, link.reason))
             elif verdict.grade is Grade.EXTERNAL:
                 external.append(Step(path, line=use.line))
+        usage.awaits_verdicts |= any(verdict.is_pending for verdict in verdicts)
         usage.check_off(seen, steps, external)
 
     def _likeliest_first(
@@ -163,6 +165,8 @@ class _Subject:
             return Link(self.symbols[0], None if is_ours else verdict.reason)
         if link := self._construction(file, use, verdict):
             return link
+        if use.is_label and verdict.source != SYNTAX:
+            return None
         for symbol in self.symbols:
             if reason := self._syntax.may_mean(file, use, verdict, symbol):
                 return Link(symbol, reason)

@@ -36,6 +36,8 @@ class Usage:
     tallies: dict[Hashable, Counter[Any]] = field(default_factory=dict)
     """What the account has counted in each file."""
     work: int = 0
+    awaits_verdicts: bool = False
+    """Whether a resolver had yet to judge some use, so that a new search would find more."""
     _found: list[Step] = field(default_factory=list)
     _settled: list[Step] = field(default_factory=list)
     _round: list[Step] = field(default_factory=list)

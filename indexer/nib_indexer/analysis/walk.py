@@ -98,7 +98,7 @@ class Walk:
             return []
         self._snapshot.checkpoint()
         steps = follow(node)
-        self._references.stop_by(self._call.started + self._deadline)
+        self._references.stop_after(self._deadline)
         self._steps_left -= len(steps) + 1
         return steps
 

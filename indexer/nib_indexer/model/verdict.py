@@ -78,6 +78,8 @@ class Verdict(NamedTuple):
     """The type in which a member was sought."""
     constructors: tuple[Symbol, ...] = ()
     """Those that may run where a type is instantiated."""
+    is_pending: bool = False
+    """Whether a resolver is still at work on this guess."""
 
     @property
     def is_proven(self) -> bool:

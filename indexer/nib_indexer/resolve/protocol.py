@@ -15,4 +15,7 @@ class Resolver(Protocol):
     def resolve(
         self, file: SourceFile, uses: Sequence[Use], deadline: float
     ) -> Sequence[Verdict | None]:
-        """Judge each use. None means no opinion, or none by `deadline` on the monotonic clock."""
+        """Judge each use. None means no opinion; a pending guess, none yet.
+
+        `deadline` is on the monotonic clock.
+        """

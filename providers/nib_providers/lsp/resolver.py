@@ -114,7 +114,7 @@ class ServerResolver:
 
     def _verdict(self, file: SourceFile, use: Use, answer: Answer | None) -> Verdict | None:
         if answer is None:
-            return None
+            return Verdict(Grade.GUESS, is_pending=True)
         self._note(*answer.notes)
         verdict = verdict_on(self._snapshot, file, use, answer)
         outside = [each for each in answer.places if indexed_path(self._snapshot, each) is None]

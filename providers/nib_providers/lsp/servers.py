@@ -222,7 +222,8 @@ SERVERS = (
         ("kotlin-language-server",),
         install="brew install kotlin-language-server, or conda install kotlin-language-server",
         options={"storagePath": "."},
-        project_files=_JVM_PROJECT,
+        # After an edit it answers from a mix of the old text and the new.
+        project_files=("*.kt", *_JVM_PROJECT),
         needs_trust=True,
         follows_events=False,
     ),

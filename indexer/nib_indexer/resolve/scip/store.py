@@ -20,6 +20,7 @@ CREATE TABLE uses (file, offset, symbol, PRIMARY KEY (file, offset, symbol)) WIT
 CREATE TABLE definitions (
     symbol, file, offset, is_whole_file, PRIMARY KEY (symbol, file, offset)
 ) WITHOUT ROWID;
+CREATE INDEX definitions_by_place ON definitions (file, offset);
 """
 
 
@@ -48,8 +49,13 @@ class Store:
         return dict(self._query("SELECT path, digest FROM files"))
 
     def symbols_at(self, path: str, digest: str, offset: int) -> list[str]:
+        """Return those that are used there, or else defined, as by the key of a plain object."""
+        place = path, digest, offset
+        return self._symbols_in("uses", *place) or self._symbols_in("definitions", *place)
+
+    def _symbols_in(self, table: str, path: str, digest: str, offset: int) -> list[str]:
         rows = self._query(
-            "SELECT name FROM files JOIN uses ON file = files.id"
+            f"SELECT name FROM files JOIN {table} ON file = files.id"
             " JOIN symbols ON symbols.id = symbol WHERE path = ? AND digest = ? AND offset = ?",
             (path, digest, offset),
         )
