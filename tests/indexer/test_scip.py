@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hits import asker
+from nib_harness.references.command import command as evaluate
 from nib_indexer import ENCODINGS, NibError, column_after, read_scip
 from nib_server.cli.indexing import index, status
 
@@ -191,3 +192,12 @@ def test_any_bytes_get_a_clear_error(tmp_path_factory, raw):
     path.write_bytes(raw)
     with pytest.raises(NibError, match="not a SCIP index"):
         read_scip(path)
+
+
+def test_it_can_judge_an_index_that_it_is_no_part_of(repo, scip):
+    report = run(evaluate, repo, "--scip", scip, "--show-misses")
+    assert "use.py:2 true use, guessed" in report
+    assert "use.py:3 false guess" in report
+    run(index, repo, "--scip", scip)
+    with pytest.raises(NibError, match="its own judge"):
+        run(evaluate, repo, "--scip", scip)

@@ -126,5 +126,5 @@ class _Labels:
 
 def _is_comment(file: SourceFile, use: Use) -> bool:
     """Some servers follow the links in documentation."""
-    marks = ("/*", "*", *filter(None, [file.language and file.language.comment]))
+    marks = "/*", "*", (file.language.comment if file.language else "") or "//"
     return use.kind == "text" and file.line_around(use.offset).lstrip().startswith(marks)
