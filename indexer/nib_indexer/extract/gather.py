@@ -61,7 +61,13 @@ class Gatherer:
         self._unbound: set[int] = set()
         self._marks: dict[str, list[Span]] = defaultdict(list)
 
-    def read(self, tree: Tree, unparsed: list[Span]) -> Facts:
+    @staticmethod
+    def noise(data: bytes) -> list[Span]:
+        """Return the text that would mislead the parser. It is hidden, and read as tokens."""
+        return []
+
+    def read(self, tree: Tree, unparsed: list[Span], has_errors: bool) -> Facts:
+        self.draft.has_errors = has_errors
         for start, end in unparsed:
             scan_tokens(self.data, start, end, self.draft)
         self._take(self.grammar.matches(tree))
@@ -98,7 +104,7 @@ class Gatherer:
         matches = []
         for node in batch.nodes:
             tree = self.grammar.parse_regions(self.data, [node.range])
-            if _has_stray_text(tree.root_node):
+            if not _is_sound(tree.root_node, node.byte_range):
                 scan_tokens(self.data, *node.byte_range, self.draft)
             else:
                 matches += self.grammar.matches(tree)
@@ -292,6 +298,7 @@ def _without_type_arguments(node: Node) -> Node:
     return node
 
 
-def _has_stray_text(node: Node) -> bool:
-    """A missing token, such as the `;` after a lone expression, does no harm."""
-    return node.has_error and (node.is_error or any(map(_has_stray_text, node.children)))
+def _is_sound(root: Node, span: Span) -> bool:
+    """Whether a text parses as one node. The `;` that a lone expression lacks does no harm."""
+    whole = root.descendant_for_byte_range(*span)
+    return not root.has_error or (whole is not None and not whole.has_error)

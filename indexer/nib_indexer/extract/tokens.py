@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nib_indexer.extract.draft import Draft
-from nib_indexer.model.skeleton import CALL
+from nib_indexer.model.skeleton import CALL, TOKENS
 
 _TOKEN = re.compile(
     rb"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/|\\\n)
@@ -25,6 +25,7 @@ def names_in_format(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
 
 def scan_tokens(data: bytes, start: int, end: int, draft: Draft) -> None:
     """Add the names of a span, and those chains of members and calls that are plain to see."""
+    draft.add_expression(TOKENS, (start, end), [])
     chain: tuple[int, int] | None = None
     previous, access = None, start
     callees: list[tuple[int, int] | None] = []

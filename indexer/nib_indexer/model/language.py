@@ -24,8 +24,6 @@ class Language:
     """Node types that belong to the one definition inside them, such as `export`."""
     has_macros: bool = False
     """Whether sound code often fails to parse, so that errors are no sign of damage."""
-    noise: bytes = b""
-    """A pattern for text within one line that misleads the parser, and is hidden from it."""
     keywords: tuple[bytes, ...] = ()
     """If given, any other word outside of `@prose` is a name, and the query needs no `@use`."""
     gatherer: str = ""

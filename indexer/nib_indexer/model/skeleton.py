@@ -133,6 +133,8 @@ CALL = "call"
 """The operator whose operands are a callee and its arguments."""
 CONSTRUCTION = "construction"
 """The same for a type that is instantiated without being called, as in C++'s `Timer t(1)`."""
+TOKENS = "tokens"
+"""Covers code that has not been parsed, such as the body of a macro."""
 TYPE_ARGUMENTS = "type_arguments"
 """Shares the span of a call that spells them apart from its callee."""
 

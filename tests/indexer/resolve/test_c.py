@@ -98,3 +98,46 @@ def test_nested_namespaces_aliases_and_smart_pointers(check):
           pen->{>reset}reset(); pen.{>!}reset(); box.{>open}open(); box->{>reset}reset();
         }
     """)
+
+
+def test_templates_overloads_and_construction(check):
+    check("""
+        #- a.cc
+        struct Pen { void {=draw}draw() {} };
+        struct Ink { {=ink}Ink(Pen pen) {} void {=fill}draw() {} };
+        template <class T> struct Box { T& get(); int {=primary}size; };
+        template <> struct Box<int> { int {=special}size; int twice() { return {>special}size; } };
+        void {=text}put(const char* text) {}
+        void {=number}put(long number) {}
+        void run(Box<Pen> box, std::map<int, Ink> inks, std::vector<Pen*> pens, Pen pen) {
+          box.get().{>draw}draw(); box.{>primary}size;
+          for (auto& entry : inks) entry.second.{>fill}draw();
+          pens.front()->{>draw}draw();
+          std::make_unique<Pen>()->{>draw}draw();
+          {>text}put("a"); {>number}put(1);
+          {>ink}Ink made(pen); {>ink}Ink braced{pen};
+        }
+    """)
+
+
+def test_a_system_header_is_not_a_copy_of_ours_and_uneven_arms_hide_nothing(check):
+    check("""
+        #- compat/win/string.h
+        static int {=own}strnlen(void) { return 0; }
+        #- a.c
+        #include <string.h>
+        int prime(int n) {
+        #ifdef FAST
+          if (n > 1) {
+        #else
+          if (n > 9) {
+        #endif
+            n--;
+          }
+          return n;
+        }
+        int {=flush}flush(void) { return {?own}strnlen(); }
+        #- b.c
+        int flush(void);
+        int main(void) { return {>flush}flush(); }
+    """)

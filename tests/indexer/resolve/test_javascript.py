@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_es_modules(check):
     check("""
         #- lib/real.ts
@@ -209,4 +212,106 @@ def test_a_key_may_stand_for_a_field_that_is_declared_twice(check):
         #- a.ts
         interface Options { {=size}size(a: string): void; size(a: number): void }
         const options: Options = { {>size}size: other };
+    """)
+
+
+def test_generics_overloads_and_callbacks(check):
+    check("""
+        #- a.ts
+        class Pen { {=draw}draw() {} }
+        class Ink { {=ink}draw() {} }
+        class Box<T> { get(): T {} map<U>(f: (item: T) => U): Box<U> {} }
+        class Pens extends Box<Pen> {}
+        interface Maker { make(pen: Pen): { {=size}size: number } }
+        function freeze<T>(value: T): Readonly<T> {}
+        function pick(name: string): Pen;
+        function pick(name: number): Ink;
+        function pick(name: any) {}
+        new Pens().map((pen) => new Ink()).get().{>ink}draw();
+        pick('a').{>draw}draw(); pick(1).{>ink}draw();
+        const maker: Maker = {
+          make(pen) { pen.{>draw}draw(); return freeze({ {>size}size: 1 }); },
+        };
+        const tool = { pen: new Pen(), use() { this.pen.{>draw}draw(); } };
+    """)
+
+
+def test_narrowing(check):
+    check("""
+        #- a.ts
+        class Round { kind = 'round' as const; {=round}area() {} isRound(): this is Round {} }
+        class Square { readonly kind = 'square'; {=square}area() {} side = 1 }
+        function isSquare(x: unknown): x is Square {}
+        function f(shape: Round | Square, thing: unknown) {
+          if (shape instanceof Round) shape.{>round}area(); else shape.{>square}area();
+          if (shape.kind === 'round') shape.{>round}area();
+          if ('side' in shape) shape.{>square}area();
+          switch (shape.kind) { case 'square': shape.{>square}area(); }
+          if (!isSquare(thing)) return;
+          thing.{>square}area();
+        }
+    """)
+
+
+def test_constructor_functions_jsdoc_and_dynamic_imports(check):
+    check("""
+        #- chart.jsx
+        export default function {=Chart}Chart() {}
+        #- a.jsx
+        import { lazy } from 'react';
+        const Graph = lazy(() => import('./chart'));
+        function Kettle() { this.{=fill}fill = function () {}; }
+        Kettle.prototype.{=boil}boil = function () { this.{>fill}fill(); };
+        /** @param {Kettle[]} all */
+        function f(all) { all[0].{>boil}boil(); return <{>Chart}Graph />; }
+    """)
+
+
+@pytest.mark.parametrize(
+    ("specifier", "settings"),
+    [
+        ("$lib/cart", "#- svelte.config.js\n"),
+        (
+            "@/cart",
+            '#- tsconfig.json\n{"references": [{"path": "./tsconfig.web.json"}]}\n'
+            '#- tsconfig.web.json\n{"compilerOptions": {"paths": {"@/*": ["./src/lib/*"]}}}\n',
+        ),
+        (
+            "@/cart",
+            '#- tsconfig.json\n{"extends": "./shared/base"}\n#- shared/base.json\n'
+            '{"compilerOptions": {"paths": {"@/*": ["${configDir}/src/lib/*"]}}}\n',
+        ),
+        (
+            "p/cart",
+            '#- package.json\n{"dependencies": {"p": "file:src/lib"}}\n'
+            '#- src/lib/package.json\n{"name": "q"}\n',
+        ),
+        ("./lib/cart/", "#- src/lib/cart.ts\nexport function total() {}\n"),
+        ("./lib/cart/index.js", "#- src/lib/cart/index.js\nexport function total() {}\n"),
+        (
+            "p",
+            '#- src/lib/package.json\n{"name": "p", "exports":'
+            ' {"react-native": "./native.ts", "types": "./cart/index.ts"}}\n'
+            "#- src/lib/native.ts\nexport function total() {}\n",
+        ),
+    ],
+)
+def test_a_specifier_leads_where_it_does_for_tsc(check, specifier, settings):
+    check(
+        f"{settings}#- src/lib/cart/index.ts\nexport function {{=total}}total() {{}}\n"
+        f"#- src/use.ts\nimport {{ total }} from '{specifier}';\n{{>total}}total();\n"
+    )
+
+
+def test_a_fixture_does_not_stand_in_for_a_dependency(check):
+    check("""
+        #- package.json
+        { "dependencies": { "lodash": "4" } }
+        #- test/fixtures/lodash/package.json
+        { "name": "lodash" }
+        #- test/fixtures/lodash/index.js
+        export function {=own}chunk() {}
+        #- src/a.js
+        import { chunk } from 'lodash';
+        {>!}chunk();
     """)

@@ -246,3 +246,83 @@ def test_an_import_from_an_unknown_search_path_is_a_guess(check):
         from json import dumps
         {?run}go(), {>!}dumps()
     """)
+
+
+def test_generics_flow_through_results_bases_and_iteration(check):
+    check("""
+        #- a.py
+        from collections.abc import Callable, Iterator
+        from typing import Generic, NamedTuple, TypeVar
+        import typing_extensions as te
+        T = TypeVar("T")
+        P = TypeVar("P", bound="Pen")
+        class Pen:
+            def {=draw}draw(self): ...
+            def copy(self) -> te.Self: ...
+        class Other:
+            def {=other}draw(self): ...
+        class Box(Generic[T]):
+            def get(self) -> T: ...
+            def __iter__(self) -> Iterator[T]: ...
+            def each(self, visit: Callable[[T], None]): ...
+        class Pens(Box[Pen]): ...
+        class Pair(NamedTuple):
+            pen: Pen
+            other: Other
+        def first[U](items: list[U]) -> U: ...
+        def f(pens: Pens, bounded: P, pair: Pair, table: dict[str, Other]):
+            pens.get().copy().{>draw}draw(), bounded.{>draw}draw(), first([Other()]).{>other}draw()
+            for n, pen in enumerate(pens): pen.{>draw}draw()
+            for key, value in table.items(): value.{>other}draw()
+            left, right = pair
+            right.{>other}draw()
+            pens.each(lambda each: each.{>draw}draw())
+    """)
+
+
+def test_tests_and_assignments_narrow_a_variable(check):
+    check("""
+        #- a.py
+        class Mine(BaseException):
+            def {=msg}msg(self): ...
+        class Text:
+            def {=text}msg(self): ...
+        def f(v: BaseException, either: Mine | Text, given: str | Text):
+            if isinstance(v, Mine):
+                v.{>msg}msg()
+            if not isinstance(given, Text):
+                given = Text()
+            given.{>text}msg()
+            if isinstance(either, Mine):
+                return
+            either.{>text}msg()
+    """)
+
+
+def test_bases_are_followed_through_variables_and_not_told_by_their_names(check):
+    check("""
+        #- a.py
+        class Store:
+            def {=store}load(self): ...
+        class FeatureFlag: ...
+        Base = Store
+        class Beta(FeatureFlag):
+            store = Store()
+            def {=beta}load(self): ...
+        class Shop(Base): ...
+        Beta.store.{>store}load(), Shop().{>store}load()
+    """)
+
+
+def test_only_the_standard_library_and_declared_dependencies_are_external(check):
+    check("""
+        #- requirements.txt
+        Flask>=3
+        #- tools/json.py
+        def {=dumps}dumps(): ...
+        #- tools/a.py
+        import flask, json, mystery
+        class User:
+            def {=run}run(self): ...
+        flask.{>!}run(), mystery.{?run}run(), flask.g.user.{?run}run(), json.{?dumps}dumps()
+    """)

@@ -84,3 +84,63 @@ def test_a_renamed_dependency(check):
         #- app/src/main.rs
         fn main() { kore::{>help}help(); }
     """)
+
+
+def test_generics_iterators_variants_and_tuple_fields(check):
+    check("""
+        #- src/lib.rs
+        struct Pen; impl Pen { fn {=draw}draw(&self) {} }
+        struct Ink; impl Ink { fn {=ink}draw(&self) {} }
+        trait Show { fn {=show}draw(&self); }
+        struct Pair(Pen, Ink);
+        struct Slot<T> { item: T }
+        impl<U> Slot<U> { fn get(&self) -> &U { &self.item } }
+        struct Pens;
+        impl Iterator for Pens { type Item = Pen; }
+        enum Tool { Dip(Ink), Hold { {=pen}pen: Pen } }
+        fn run<S>(pair: Pair, slot: Slot<Ink>, tool: Tool, shown: S, pens: Pens) where S: Show {
+            pair.1.{>ink}draw(); slot.get().{>ink}draw(); shown.{>show}draw();
+            pens.filter(|pen| { pen.{>draw}draw(); true });
+            match tool {
+                Tool::Dip(ink) => ink.{>ink}draw(),
+                Tool::Hold { {>pen}pen: held } => held.{>draw}draw(),
+            }
+            let mut later = Vec::new();
+            later.push(Ink {});
+            later[0].{>ink}draw();
+            let pen = Pen {};
+            assert_eq!(Tool::Hold { {>pen}pen }, vec![Pen {}][0].{>draw}draw());
+        }
+    """)
+
+
+def test_a_trait_of_ours_gives_methods_only_to_the_types_that_implement_it(check):
+    check("""
+        #- src/lib.rs
+        use std::ffi::OsStr;
+        trait Ext { fn find(&self); }
+        impl Ext for OsStr { fn {=find}find(&self) {} }
+        fn run(os: &OsStr, text: &str) { os.{>find}find(); text.{>!}find(); }
+    """)
+
+
+def test_a_module_belongs_to_the_root_that_declares_it(check):
+    check("""
+        #- Cargo.toml
+        [package]
+        name = "tool"
+        [dependencies]
+        hex = "0.4"
+        #- hex/Cargo.toml
+        [package]
+        name = "hex"
+        #- hex/src/lib.rs
+        pub fn {=ours}encode() {}
+        #- src/lib.rs
+        pub fn {=lib}setup() {}
+        #- src/main.rs
+        mod cli;
+        fn {=main}setup() {}
+        #- src/cli.rs
+        fn run() { crate::{>main}setup(); super::{>main}setup(); hex::{>!}encode(); }
+    """)

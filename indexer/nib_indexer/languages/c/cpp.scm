@@ -28,6 +28,7 @@
  (#match? @macro "^(TYPED_)?TEST(_[FP])?$"))
 (function_definition declarator: (_) @declarator (field_initializer_list) @body) @definition.function
 (friend_declaration) @scope
+"virtual" @modifier
 
 ; Scopes and locals
 (lambda_expression) @closure
@@ -45,6 +46,12 @@
 ([(type_parameter_declaration (type_identifier) @type_parameter)
   (variadic_type_parameter_declaration (type_identifier) @type_parameter)
   (optional_type_parameter_declaration name: (_) @type_parameter)])
+
+(compound_statement (declaration
+  type: [(type_identifier) (qualified_identifier) (template_type)] @callee
+  declarator: (function_declarator declarator: (identifier) parameters: (_) @operands) @call.construction))
+(compound_statement (declaration declarator: (function_declarator
+  parameters: (_ (parameter_declaration . type: (type_identifier) @argument !declarator) @local @unnamed))))
 
 ; Using
 (using_declaration "namespace" (_) @module (#set! imported "*"))

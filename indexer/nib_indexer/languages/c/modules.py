@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from posixpath import basename, dirname
 
 from nib_indexer.base.paths import joined, nearest
@@ -20,6 +21,10 @@ from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.modules import ModuleSystem
 from nib_indexer.resolve.syntax.values import Module
 
+_SYSTEM_HEADER = re.compile(
+    r"[a-z_]+|(arpa|linux|net|netinet|sys)/.*|(assert|ctype|dirent|dlfcn|errno|fcntl|float|getopt"
+    r"|inttypes|limits|locale|math|poll|pthread|setjmp|signal|std[a-z]+|strings?|time|unistd|wchar)\.h"
+)
 _SOURCES = (".c", ".cc", ".cpp", ".cxx")
 
 
@@ -62,7 +67,19 @@ class CModules(ModuleSystem):
         return shared or found
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
-        return UNKNOWN if self._symbols(name) else external(name)
+        named = [each for group in self._symbols(name).values() for each in group]
+        if file.facts.type_names.has(offset):
+            named = [each for each in named if each.kind not in ("field", "method", "function")]
+        if not named:
+            return external(name)
+        # An argument's namespace is searched too, and one may have been lost to a syntax error.
+        free = [each for each in named if each.kind not in ("field", "method")]
+        is_one = len({each.qualified for each in named}) == 1 and len(free) == len(named)
+        return (
+            self._declared(free[0].qualified.removesuffix(name), name, file.path)
+            if is_one
+            else UNKNOWN
+        )
 
     @memoised(())
     def declarations(self, symbol: Symbol) -> tuple[Symbol, ...]:
@@ -86,11 +103,21 @@ class CModules(ModuleSystem):
     def package_of(self, symbol: Symbol) -> str:
         """A function belongs to the header that declares it, and a member to its type."""
         if symbol.kind in ("method", "field") and (owner := self.engine.owner(symbol)):
-            return owner.path
+            return self.package_of(owner)
+        if symbol.kind in ("class", "struct") and not symbol.is_declaration:
+            # The specializations of a template are types of their own.
+            namesakes = self.index.facts(symbol.path).symbols_named(symbol.name)
+            earlier = [
+                e for e in namesakes if e.qualified == symbol.qualified and not e.is_declaration
+            ]
+            return f"{symbol.path} {earlier.index(symbol)}"
         if symbol.kind == "function" and symbol.is_declaration:
             return symbol.path
         parts = self.declarations(symbol)
-        return parts[-1 if symbol.kind == "function" else 0].path
+        whole = parts[-1 if symbol.kind == "function" else 0]
+        return (
+            self.package_of(whole) if whole != symbol and whole.kind in TYPE_KINDS else whole.path
+        )
 
     def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
         is_hidden = "static" in symbol.modifiers and symbol.kind in ("function", "variable")
@@ -120,6 +147,9 @@ class CModules(ModuleSystem):
             return linkable.doubted(Doubt.UNBOUND_NAME, name)
         is_whole = any(
             each.kind in TYPE_KINDS - {"type"} and not each.is_declaration for each in visible
+        )
+        is_whole = is_whole or any(
+            "static" in each.modifiers for each in visible if each.kind == "function"
         )
         if any(each.is_declaration or each.kind == "type" for each in visible) and not is_whole:
             visible += [each for each in named if each not in visible and self._is_linkable(each)]
@@ -176,6 +206,8 @@ class CModules(ModuleSystem):
         tail = written.strip("<>")
         if tail == written and (beside := joined(dirname(path), tail)) in self.index:
             return beside
+        if tail != written and _SYSTEM_HEADER.fullmatch(tail):
+            return None  # A copy of ours stands in for it only on some platform.
         matches = [
             p for p in self.index.files_named(basename(tail)) if f"/{p}".endswith(f"/{tail}")
         ]

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from types import MappingProxyType
 
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
 from nib_indexer.model.skeleton import Expression, ScopeKind, Span
-from nib_indexer.model.source import SourceFile
+from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role
-from nib_indexer.resolve.syntax.rules import TypeRules
+from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
 from nib_indexer.resolve.syntax.values import (
     Foreign,
     Instance,
@@ -20,11 +21,16 @@ from nib_indexer.resolve.syntax.values import (
 )
 
 POINTER = "*"
+_ARITHMETIC = re.compile(
+    r"(un)?signed.*|long.*|short|char|bool|float|double|s?size_t|u?int(\d+_t)?"
+)
+_BY_CONVERSION = 5
+_BY_CONSTRUCTOR = 10
 
 
 class CTypes(TypeRules):
     bare_members = "always"
-    overloads = "best"
+    is_closed = True
     super_names = ()
     null_names = ("nullptr", "NULL")
     inferred_types = ("auto",)
@@ -101,17 +107,79 @@ class CTypes(TypeRules):
             is_tagged = any(file.data.startswith(tags, node.span[0]) for node, _ in parents)
             found = found.keeping(each for each in symbols if (each.kind != "type") == is_tagged)
         bodies = [each for each in found.symbols if not each.is_declaration]
-        shapes = {self.engine.identity(each)[1:] for each in bodies}
-        # Two bodies of one shape are alternatives under `#if`, or for two platforms.
+        if bodies and all(
+            each.kind in ("class", "struct") and each.path == bodies[0].path for each in bodies
+        ):
+            return found.keeping(
+                e for e in found.symbols if e not in bodies[1:]
+            )  # Specializations.
+        # Bodies under `#if`, or for several platforms, are all used; not so another program's.
+        is_shared = any(each.is_declaration and each.path != file.path for each in found.symbols)
+        sources = {
+            each.path for each in bodies if each.path.endswith((".c", ".cc", ".cpp", ".cxx"))
+        }
         return (
             found
-            if len(shapes) == len(bodies)
+            if is_shared or len(sources) < 2
             else found.undecided(Doubt.SEVERAL_DEFINITIONS, word)
+        )
+
+    def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
+        """A macro may give a struct members that we do not see, but not those of another."""
+        if use.receiver is None:
+            return True
+        if symbol.kind not in ("field", "method") and not file.data.endswith(b"::", 0, use.offset):
+            return False
+        receiver, owner = (
+            self.engine.value_of(file, use.receiver.receiver),
+            self.engine.owner(symbol),
+        )
+        is_plain = isinstance(receiver, Instance) and not self.engine.supertypes(receiver)
+        return not (
+            is_plain
+            and isinstance(receiver, Instance)
+            and owner
+            and owner.name != receiver.type.name
         )
 
     def has_fixed_arity(self, file: SourceFile, function: Symbol) -> bool:
         """Its defaults may be on a declaration elsewhere."""
         return False
+
+
+class CppTypes(CTypes):
+    overloads = "best"
+
+    def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
+        is_instantiated = file.facts.expression_at(call.operands[0], "apply")
+        return None if is_instantiated else super().external_call(file, callee, call)
+
+    def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
+        names = [each.name if isinstance(each, Foreign) else "" for each in (actual, wanted)]
+        if all(map(_ARITHMETIC.fullmatch, names)):
+            return _BY_CONVERSION
+        if actual == _pointer(Foreign("char")) and names[1] in ("string", "string_view"):
+            return _BY_CONSTRUCTOR
+        if isinstance(wanted, Instance):
+            return None if self.engine.constructors(wanted, asker) else IMPOSSIBLE
+        is_plain = [name in (POINTER, "string") or _ARITHMETIC.fullmatch(name) for name in names]
+        if names == [POINTER, "bool"]:
+            return _BY_CONVERSION
+        return (
+            IMPOSSIBLE
+            if all(is_plain) or (isinstance(actual, Instance) and names[1] == "string")
+            else None
+        )
+
+    def dispatches(self, base: Symbol, override: Symbol) -> bool:
+        file = self.engine.file(base.path)
+        found = self.engine.member(Instance(base), override.name, file, Role.CALLEE).symbols
+        return any("virtual" in each.modifiers or self._overrides(each) for each in found)
+
+    def _overrides(self, method: Symbol) -> bool:
+        """A method is virtual, though it need not say so, if its type has a base."""
+        owner = self.engine.owner(method)
+        return owner is not None and bool(self.engine.supertypes(Instance(owner)))
 
 
 def _pointer(target: Value) -> Value:

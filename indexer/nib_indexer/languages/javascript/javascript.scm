@@ -1,8 +1,9 @@
 ; A function that sets up `this` is a class, and its own constructor.
 ((function_declaration
   name: (_) @name
-  body: (_ (expression_statement (assignment_expression left: (member_expression object: (this))))))
-  @definition.class @closure
+  parameters: (_) @closure
+  body: (_ (expression_statement (assignment_expression left: (member_expression object: (this)))))
+    @closure @body) @definition.class
  (#match? @name "^[A-Z]"))
 (field_definition
   property: (_) @name

@@ -30,7 +30,7 @@ _VARIABLES = (BindingKind.SYMBOL, BindingKind.LOCAL)
 
 class JavaScriptModules(ModuleSystem):
     def module(self, file: SourceFile, each: Import) -> Meaning:
-        return self._find(dirname(file.path), each.module)
+        return self._find(dirname(file.path), each.module, not file.path.endswith(("js", "jsx")))
 
     def module_up_to(self, file: SourceFile, each: Import, end: int) -> Meaning:
         return self.module(file, each)
@@ -141,9 +141,11 @@ class JavaScriptModules(ModuleSystem):
         return self.engine.bound_in(file, 0, _WHOLE_MODULE) if is_assigned else UNKNOWN
 
     @memoised(UNKNOWN)
-    def _find(self, folder: str, written: str) -> Meaning:
+    def _find(self, folder: str, written: str, is_typed: bool) -> Meaning:
         paths = NodePaths.of(self.index)
-        if path := paths.find(folder, written) or paths.installed(folder, written):
+        if path := paths.find(folder, written, is_typed=is_typed) or paths.installed(
+            folder, written
+        ):
             return Meaning((Module(self.name, path, path),))
         return external(written) if paths.is_external(folder, written) else unplaced(written)
 

@@ -18,7 +18,14 @@ _CONFIGS = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfi
 _BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm?|cjs|types|src)/)?")
 _MAX_EXTENDS = 8
 _DEPENDENCY_LISTS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_LOCAL_VERSIONS = ("file:", "link:", "portal:", "workspace:")
+_FIXTURES = re.compile(r"(^|/)_*(tests?|fixtures?|mocks?|testdata|e2e)_*/")
+_CONFIG_FOLDER = "${configDir}"
+_CONVENTIONS = (
+    ("svelte", ("$lib",), ("src/lib",)),
+    ("nuxt", ("~", "@"), ("app", "")),
+    ("nuxt", ("~~", "@@"), ("",)),
+)
+_CONDITIONS = ("types", "import", "module", "node", "require", "default")
 _RUNTIME_SCHEMES = ("node:", "bun:", "npm:", "jsr:", "http:", "https:")
 _NODE_MODULES = frozenset(
     re.findall(
@@ -47,8 +54,9 @@ class NodePaths:
     def of(cls, index: Index) -> NodePaths:
         return index.cached("node paths", lambda: cls(index))
 
-    def find(self, folder: str, written: str) -> str | None:
-        return next(filter(None, map(self._file_at, self._candidates(folder, written))), None)
+    def find(self, folder: str, written: str, *, is_typed: bool) -> str | None:
+        found = (self._file_at(each, is_typed) for each in self._candidates(folder, written))
+        return next(filter(None, found), None)
 
     def installed(self, folder: str, written: str) -> str | None:
         """Find a specifier in a dependency: its declarations if it has any, for their types."""
@@ -57,7 +65,7 @@ class NodePaths:
             () if package in _NODE_MODULES else self._index.installed("javascript", package, folder)
         )
         entries = (e for home in homes for e in self._entries(home, f".{written[len(package) :]}"))
-        files = list(filter(None, map(self._file_at, entries)))
+        files = list(filter(None, (self._file_at(each, is_typed=True) for each in entries)))
         return min(files, key=lambda path: not path.endswith(_DECLARATIONS), default=None)
 
     def is_external(self, folder: str, written: str) -> bool:
@@ -65,44 +73,74 @@ class NodePaths:
         package = _package(written)
         if written.startswith(_RUNTIME_SCHEMES) or package in _NODE_MODULES:
             return True
-        manifests = (self._json(joined(each, "package.json")) for each in folders_above(folder))
-        lists = (each.get(title) for each in manifests for title in _DEPENDENCY_LISTS)
-        versions = (
-            each.get(package) or each.get(f"@types/{package}")
-            for each in lists
-            if isinstance(each, dict)
-        )
-        version = next(filter(None, versions), None)
-        is_ours = package in self._packages or str(version).startswith(_LOCAL_VERSIONS)
-        return version is not None and not is_ours
+        _, version = self._declaration(package, folder)
+        is_ours = self._home_of(package, folder) is not None or version.startswith("workspace:")
+        return bool(version) and not is_ours
 
     @cached_property
     def nicknames(self) -> set[str]:
         """The last words of specifiers that stand for a file of some other name."""
         names = [*self._packages]
-        for basename in _CONFIGS:
-            for path in self._index.files_named(basename):
-                names += self._config(path).paths or ()
+        names += [alias for _, aliases, _ in _CONVENTIONS for alias in aliases]
+        for folder in {dirname(p) for each in _CONFIGS for p in self._index.files_named(each)}:
+            names += [
+                name for p in self._configs_in(folder) for name in self._config(p).paths or ()
+            ]
         return {name.rpartition("/")[2] for name in names}
 
     def _candidates(self, folder: str, written: str) -> Iterator[str]:
         if written.startswith("."):
-            yield joined(folder, written)
+            is_folder = written.endswith(("/", "."))
+            yield joined(folder, written, "index" * is_folder)
             yield from self._entries(joined(folder, written), ".")
             return
         for above in folders_above(folder):
-            for basename in _CONFIGS:
-                if (path := joined(above, basename)) in self._index:
-                    yield from self._mapped(self._config(path), written)
+            for path in self._configs_in(above):
+                yield from self._mapped(self._config(path), written, above)
+            yield from self._by_convention(above, written)
             if written.startswith("#"):
                 imports = self._json(joined(above, "package.json")).get("imports")
                 yield from _with_sources(above, _substituted(imports, written))
-        if (home := self._packages.get(_package(written))) is not None:
+        if (home := self._home_of(_package(written), folder)) is not None:
             yield from self._entries(home, "." + written.removeprefix(_package(written)))
 
-    def _mapped(self, config: _Config, written: str) -> Iterator[str]:
+    def _configs_in(self, folder: str) -> list[str]:
+        """Return a folder's tsconfig files, with those that they name as `references`."""
+        paths = [path for each in _CONFIGS if (path := joined(folder, each)) in self._index]
+        named = (each for path in paths for each in _strings(self._json(path).get("references")))
+        return paths + [joined(folder, each) for each in named if each.endswith(".json")]
+
+    def _by_convention(self, folder: str, written: str) -> Iterator[str]:
+        """Some frameworks write their aliases into a tsconfig that is not committed."""
+        alias, _, rest = written.partition("/")
+        for stem, aliases, homes in _CONVENTIONS:
+            settings = (joined(folder, f"{stem}.config.{suffix}") for suffix in ("js", "ts", "mjs"))
+            if alias in aliases and any(each in self._index for each in settings):
+                yield from (joined(folder, home, rest) for home in homes)
+
+    def _home_of(self, package: str, asker: str) -> str | None:
+        """Return the folder of a package of the repository, unless the asker downloads its own."""
+        folder, version = self._declaration(package, asker)
+        if version.startswith(("file:", "link:", "portal:")):
+            return joined(folder, version.partition(":")[2])
+        home = self._packages.get(package)
+        return None if home is None or (version and _FIXTURES.search(f"{home}/")) else home
+
+    def _declaration(self, package: str, asker: str) -> tuple[str, str]:
+        """Return the nearest folder that depends on a package, and the version that it asks for."""
+        for folder in folders_above(asker):
+            manifest = self._json(joined(folder, "package.json"))
+            for listed in (e for e in map(manifest.get, _DEPENDENCY_LISTS) if isinstance(e, dict)):
+                for name in (package, f"@types/{package}"):
+                    if name in listed:
+                        return folder, str(listed[name]) or "*"
+        return "", ""
+
+    def _mapped(self, config: _Config, written: str, home: str) -> Iterator[str]:
         base = config.paths_folder if config.base_url is None else config.base_url
-        yield from (joined(base, target) for target in _substituted(config.paths, written))
+        for target in _substituted(config.paths, written):
+            relative = target.removeprefix(_CONFIG_FOLDER)
+            yield joined(base, target) if relative == target else joined(home, f".{relative}")
         if config.base_url is not None:
             yield joined(config.base_url, written)
 
@@ -120,14 +158,14 @@ class NodePaths:
         if manifest:
             yield from (joined(home, "src", subpath), joined(home, subpath))
 
-    def _file_at(self, path: str) -> str | None:
+    def _file_at(self, path: str, is_typed: bool) -> str | None:
         stem, suffix = splitext(path.removesuffix(".d.ts"))
         if "/node_modules/" in path:
             base = stem if suffix in _SUFFIXES else path
             for each in (base + ending for ending in (*_DECLARATIONS, "/index.d.ts")):
                 if each in self._index:
                     return each
-        if suffix in _SUFFIXES and path in self._index:
+        if suffix in _SUFFIXES and path in self._index and not is_typed:
             return path
         # TypeScript imports its own files under the names that they get when compiled.
         stems = (stem + (suffix if suffix not in _SUFFIXES else ""), joined(path, "index"))
@@ -182,7 +220,7 @@ def _substituted(patterns: Any, written: str) -> Iterator[str]:
         prefix, star, suffix = pattern.partition("*")
         if written == pattern or (star and written.startswith(prefix) and written.endswith(suffix)):
             middle = written[len(prefix) : len(written) - len(suffix)]
-            yield from (target.replace("*", middle) for target in _strings(patterns[pattern]))
+            yield from (target.replace("*", middle) for target in _targets(patterns[pattern]))
 
 
 def _with_sources(home: str, targets: Iterator[str]) -> Iterator[str]:
@@ -190,6 +228,14 @@ def _with_sources(home: str, targets: Iterator[str]) -> Iterator[str]:
     for target in targets:
         yield joined(home, _BUILD_FOLDER.sub("src/", target))
         yield joined(home, target)
+
+
+def _targets(value: Any) -> Iterator[str]:
+    """The conditions that tsc knows come before those of other tools."""
+    if not isinstance(value, dict):
+        return _strings(value)
+    conditions = sorted(value, key=lambda each: each not in _CONDITIONS)
+    return (target for each in conditions for target in _targets(value[each]))
 
 
 def _strings(value: Any) -> Iterator[str]:

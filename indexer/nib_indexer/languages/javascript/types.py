@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from nib_indexer.languages.javascript.narrowing import Narrowing
+from nib_indexer.languages.javascript.narrowing import PRIMITIVES, Narrowing
 from nib_indexer.model.skeleton import Binding, Expression, Scope, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.library import Protocol
@@ -17,6 +17,7 @@ from nib_indexer.resolve.syntax.meaning import (
     external,
     meaning_of,
 )
+from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
 from nib_indexer.resolve.syntax.values import (
     ARRAY,
     NEVER,
@@ -28,6 +29,7 @@ from nib_indexer.resolve.syntax.values import (
     Function,
     Instance,
     Record,
+    Signature,
     Super,
     Value,
     argument,
@@ -156,6 +158,11 @@ class TypeScriptTypes(Narrowing):
             Foreign(file.last_name(span), (), name) if name else None
         )
 
+    def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
+        """Types are structural, so only values of different sorts are sure not to fit."""
+        sorts = _sort_of(actual), _sort_of(wanted)
+        return IMPOSSIBLE if all(sorts) and sorts[0] != sorts[1] else None
+
     # Members
 
     def label(self, file: SourceFile, label: Span) -> Meaning:
@@ -237,6 +244,14 @@ class TypeScriptTypes(Narrowing):
         owner = self.engine.value_of(file, (function.owner_start, function.owner_end))
         is_method = file.data.startswith(b".prototype", function.owner_end)
         return owner.instance if is_method and isinstance(owner, Class) else owner
+
+
+def _sort_of(value: Value) -> str:
+    if isinstance(value, Function | Signature):
+        return "function"
+    if isinstance(value, Instance) and value.type.kind == "class":
+        return "object"
+    return value.name if isinstance(value, Foreign) and value.name in (*PRIMITIVES, ARRAY) else ""
 
 
 class JavaScriptTypes(TypeScriptTypes):

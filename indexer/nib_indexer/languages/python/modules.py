@@ -82,7 +82,7 @@ class PythonModules(ModuleSystem):
                 return Meaning((module,))
             if module and module.path:
                 # A folder is on the search path only when a script in it is run.
-                is_beside = root == folder and folder not in _ROOT_NAMES and is_standard
+                is_beside = is_standard and root == folder
                 found = Meaning((module,))
                 return found.doubted(Doubt.UNPLACED_IMPORT, dotted) if is_beside else found
         if is_standard:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator
-from posixpath import basename, dirname
+from collections.abc import Iterable, Iterator
+from posixpath import basename, dirname, relpath
 from typing import Any, NamedTuple
 
 from nib_indexer.base.paths import folders_above, joined
@@ -40,6 +40,9 @@ class _Crates(NamedTuple):
     roots: set[str]
     """Root files that a manifest names or implies."""
     dependencies: set[str]
+    downloads: dict[str, set[str]]
+    """What the manifest in each folder takes from a registry."""
+    patched: set[str]
 
 
 class RustModules(ModuleSystem):
@@ -51,7 +54,7 @@ class RustModules(ModuleSystem):
         found = Meaning((root,)) if root else self._start(file, first, each.offset)
         for name in rest:
             value = self.engine.value_of_meaning(self.engine.fit(file, found, Role.TYPE))
-            found = self.engine.member(value, name, file, Role.TYPE)
+            found = self._submodule(value, name) or self.engine.member(value, name, file, Role.TYPE)
         return self.engine.fit(file, found, Role.TYPE) or unplaced(each.module)
 
     def module_up_to(self, file: SourceFile, each: Import, end: int) -> Meaning:
@@ -85,7 +88,10 @@ class RustModules(ModuleSystem):
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         after = file.data[offset + len(name) :][:2]
-        root = self._crates().libraries.get(name) or self._installed(file, name)
+        is_downloaded = self._is_from_a_registry(name, file.path)
+        root = (not is_downloaded and self._crates().libraries.get(name)) or self._installed(
+            file, name
+        )
         if root and not after.startswith(b"!"):
             return Meaning((self._module(root),))
         if after.startswith(b"!"):
@@ -121,6 +127,23 @@ class RustModules(ModuleSystem):
             module = self.engine.value_of_meaning(found)
         return module.path if isinstance(module, Module) else None
 
+    def _submodule(self, module: Value, name: str) -> Meaning:
+        """A `use` beside it may bring in a function of that name, by way of this very module."""
+        if not (isinstance(module, Module) and module.path):
+            return UNKNOWN
+        facts = self.index.facts(module.path)
+        declared = (each for each in facts.symbols_named(name) if each.kind == "module")
+        return meaning_of(e for e in declared if facts.bindings[e.number].scope == module.scope)
+
+    def _declaring(self, candidates: Iterable[str | None], path: str) -> str | None:
+        """Of the files that could hold the `mod` that leads to a file, prefer one that does."""
+        found = [each for each in candidates if each and each != path and each in self.index]
+        for each in found:
+            name = relpath(path, dirname(each) or ".").partition("/")[0].removesuffix(".rs")
+            if self._submodule(self._module(each), name):
+                return each
+        return next(iter(found), None)
+
     def _start(self, file: SourceFile, name: str, offset: int) -> Meaning:
         found = self.engine.look_up(file, name, offset, Role.TYPE)
         if (found.is_external or not found) and (
@@ -133,6 +156,12 @@ class RustModules(ModuleSystem):
         homes = self.index.installed("rust", crate, dirname(file.path))[:1]
         roots = (f"{home}/{root}" for home in homes for root in ("src/lib.rs", "lib.rs"))
         return next((root for root in roots if root in self.index), None)
+
+    def _is_from_a_registry(self, crate: str, asker: str) -> bool:
+        """A crate of the workspace may bear the name of one that another member downloads."""
+        downloads = self._crates().downloads
+        own = next((each for each in folders_above(dirname(asker)) if each in downloads), None)
+        return own is not None and crate in downloads[own] - self._crates().patched
 
     def _is_dependency(self, crate: str) -> bool:
         return crate in _STANDARD_CRATES or crate in self._crates().dependencies
@@ -167,9 +196,11 @@ class RustModules(ModuleSystem):
             return self._module(path, facts.scopes[module.scope].parent)
         folder = dirname(dirname(path) if basename(path) == "mod.rs" else path)
         owners = [joined(folder, name) for name in _FOLDER_OWNERS]
-        candidates = (f"{folder}.rs", *owners, self._crate_root(path))
-        found = (each for each in candidates if each and each != path and each in self.index)
-        return next(map(self._module, found), None)
+        candidates = (*owners, self._crate_root(path))
+        owner = (
+            f"{folder}.rs" if f"{folder}.rs" in self.index else self._declaring(candidates, path)
+        )
+        return self._module(owner) if owner else None
 
     def _crate_root(self, path: str) -> str | None:
         if self._is_root(path):
@@ -177,9 +208,9 @@ class RustModules(ModuleSystem):
         roots = self._crates().roots
         for folder in folders_above(dirname(path)):
             named = sorted(root for root in roots if dirname(root) == folder)
-            for root in (joined(folder, "lib.rs"), joined(folder, "main.rs"), *named):
-                if root in self.index:
-                    return root
+            usual = joined(folder, "lib.rs"), joined(folder, "main.rs")
+            if root := self._declaring((*usual, *named), path):
+                return root
         return None
 
     def _is_root(self, path: str) -> bool:
@@ -198,7 +229,7 @@ class RustModules(ModuleSystem):
         return self.index.cached("rust crates", self._read_crates)
 
     def _read_crates(self) -> _Crates:
-        crates, renames = _Crates({}, set(), set()), dict[str, str]()
+        crates, renames = _Crates({}, set(), set(), {}, set()), dict[str, str]()
         for path in self.index.files_named("Cargo.toml"):
             try:
                 manifest = tomllib.loads(self.text_at(path))
@@ -212,7 +243,14 @@ class RustModules(ModuleSystem):
             lists = (manifest.get(kind) for kind in ("bin", "test"))
             targets = [library, *(t for each in lists if isinstance(each, list) for t in each)]
             crates.roots.update(joined(folder, p) for t in targets if (p := _setting(t, "path")))
-            crates.dependencies.update(_dependencies(manifest))
+            declared = dict(_dependencies(manifest))
+            crates.dependencies.update(declared)
+            crates.downloads[folder] = {
+                name for name, entry in declared.items() if _is_download(entry)
+            }
+            patches = manifest.get("patch")
+            for source in patches.values() if isinstance(patches, dict) else ():
+                crates.patched.update(dict(_dependencies({"dependencies": source})))
             renames |= _renamed_dependencies(manifest) | _renamed_dependencies(
                 manifest.get("workspace")
             )
@@ -222,10 +260,14 @@ class RustModules(ModuleSystem):
         return crates
 
 
-def _dependencies(table: Any) -> Iterator[str]:
+def _is_download(entry: Any) -> bool:
+    return not (isinstance(entry, dict) and entry.keys() & {"path", "workspace"})
+
+
+def _dependencies(table: Any) -> Iterator[tuple[str, Any]]:
     for title, inner in table.items() if isinstance(table, dict) else ():
         if title.endswith("dependencies") and isinstance(inner, dict):
-            yield from (name.replace("-", "_") for name in inner)
+            yield from ((name.replace("-", "_"), entry) for name, entry in inner.items())
         else:
             yield from _dependencies(inner)
 

@@ -9,7 +9,7 @@
 (impl_item type: (_) @owner) @extension
 (impl_item trait: (_) @base)
 (type_item name: (_) @name type: (_) @type) @definition.type
-(associated_type name: (_) @name) @declaration.type
+(associated_type name: (_) @name bounds: (_)? @type) @declaration.type
 (mod_item name: (_) @name body: (_)) @definition.module
 (mod_item name: (_) @name) @declaration.module
 (function_item name: (_) @name return_type: (_)? @type) @definition.function

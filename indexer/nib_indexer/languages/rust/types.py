@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
+from types import MappingProxyType
 
-from nib_indexer.model.facts import Symbol
+from nib_indexer.model.facts import Symbol, link_key
 from nib_indexer.model.skeleton import Expression, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
@@ -15,6 +17,7 @@ from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.rules import TypeRules
 from nib_indexer.resolve.syntax.values import (
     NEVER,
+    OPAQUE,
     SELF,
     TUPLE,
     Class,
@@ -30,6 +33,12 @@ from nib_indexer.resolve.syntax.values import (
 )
 
 _DIVERGING_MACROS = ("panic", "unreachable", "todo", "unimplemented")
+_FILLING = ("push", "push_back", "insert", "extend")
+_PLAIN_MODULES = re.compile(r"std\.(env|ffi|fs|net|path|process|str|time)\.")
+_INFERRED_RESULTS = re.compile(
+    r"(try_)?(into|get\w*|parse|collect)|downcast\w*|deserialize\w*|json|sum|product|extract|unzip"
+)
+"""Methods whose result may be any type that the caller asks for."""
 _SAME_TYPE_METHODS = ("clone", "to_owned", "default")
 
 
@@ -40,6 +49,7 @@ class RustTypes(TypeRules):
     super_names = ()
     inferred_types = ("_",)
     iterable_type = "IntoIterator"
+    protocol_methods = MappingProxyType({Protocol.ITEM: "index"})
     library_path = Path(__file__).with_name("library.txt")
 
     def literal(self, token: str) -> Value:
@@ -84,8 +94,38 @@ class RustTypes(TypeRules):
         if isinstance(callee, External):
             *_, owner, name = "", *callee.name.split(".")
             is_maker = name in ("new", "default", "from", "with_capacity") and owner[:1].isupper()
+            if _PLAIN_MODULES.match(callee.name) and not self.library.types.get(owner):
+                return OPAQUE
             return self.foreign_type(owner, (None,)) if is_maker else None
+        if callee == OPAQUE:
+            is_generic = file.facts.expression_at(call.operands[0], "apply")
+            return None if is_generic else super().external_call(file, callee, call)
         return callee if isinstance(callee, Instance) and callee.type.kind == "enum" else None
+
+    def is_opaque(self, holder: Foreign, member: str) -> bool:
+        return self.holds_nothing_of_ours(holder) and not _INFERRED_RESULTS.fullmatch(member)
+
+    def initialised(self, file: SourceFile, number: int, value: Value) -> Value:
+        """What `Vec::new()` holds is settled by what is put into it."""
+        if not (isinstance(value, Foreign) and value.arguments == (None,)):
+            return value
+        binding = file.facts.bindings[number]
+        name, end = file.facts.bound_name(number), file.facts.scopes[binding.scope].end
+        for use in file.calls_in(binding.value_end, end):
+            is_filled = (
+                use.name in _FILLING and use.receiver and file.span(*use.receiver.receiver) == name
+            )
+            if is_filled and (call := file.facts.call_of(use.end)):
+                given = self.values(file, call.operands[1:])
+                if use.name == "extend":
+                    given = tuple(
+                        self.engine.operate(each, Protocol.ELEMENT, file) for each in given
+                    )
+                if given and all(given):
+                    return Foreign(
+                        value.name, given[-2:] if value.name == "HashMap" else given[-1:]
+                    )
+        return value
 
     def value_record(self, file: SourceFile, node: Expression) -> Value:
         variant = self._variant(file, node.operands[0])
@@ -100,7 +140,8 @@ class RustTypes(TypeRules):
         return self.engine.member(fields, file.span(*label), file, Role.ANY)
 
     def value_try(self, file: SourceFile, node: Expression) -> Value:
-        return argument(self.value_same(file, node), 0)
+        whole = self.value_same(file, node)
+        return whole if whole == OPAQUE else argument(whole, 0)
 
     def value_position(self, file: SourceFile, node: Expression) -> Value:
         whole = self.engine.value_of(file, node.operands[0])
@@ -108,6 +149,8 @@ class RustTypes(TypeRules):
 
     def incoming_variant(self, file: SourceFile, node: Expression, position: int) -> Value:
         whole, path = self.engine.incoming(file, node.span), node.operands[0]
+        if whole == OPAQUE:
+            return whole
         if (name := file.last_name(path)) in ("Some", "Ok", "Err") and isinstance(whole, Foreign):
             return argument(whole, name == "Err")
         return self._field_at(whole, self._variant(file, path), position - 1) if position else None
@@ -138,7 +181,9 @@ class RustTypes(TypeRules):
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
     ) -> Meaning:
         first = found.definitions[0] if found else None
-        if found.symbols or (isinstance(first, ForeignMember) and first.value):
+        if found.symbols or (
+            isinstance(first, ForeignMember) and first.value not in (None, OPAQUE)
+        ):
             return found
         if name in _SAME_TYPE_METHODS and not isinstance(receiver, External):
             own = receiver.instance if isinstance(receiver, Class) else receiver
@@ -151,13 +196,7 @@ class RustTypes(TypeRules):
         )
         if is_pointer:
             return Meaning()
-        # A trait of ours can give methods to any type.
-        extensions = self._trait_methods(name) if role != Role.ANY else ()
-        if extensions and found:
-            return meaning_of([*extensions, *found.definitions]).undecided(
-                Doubt.SEVERAL_DEFINITIONS, name
-            )
-        return found
+        return (self._from_our_traits(receiver, name, found) if role != Role.ANY else None) or found
 
     def refine(self, file: SourceFile, name: Span, found: Meaning) -> Meaning:
         """Several `impl`s may each give a type a method `from`; which one runs is up to types."""
@@ -172,14 +211,46 @@ class RustTypes(TypeRules):
             is_field_access and symbol.kind != "field"
         )
 
+    def _from_our_traits(self, receiver: Value, name: str, found: Meaning) -> Meaning | None:
+        """A trait of ours can give methods to an external type, or to all that meet a bound."""
+        own = receiver.instance if isinstance(receiver, Class) else receiver
+        own = self.foreign_type(own.name, ()) if isinstance(own, External) else own
+        possible: list[Symbol] = []
+        for implemented, methods in self._implementations(name):
+            if (
+                isinstance(own, Foreign)
+                and isinstance(implemented, Foreign)
+                and own.name == implemented.name
+            ):
+                return meaning_of(methods)._replace(receiver=receiver)
+            if not isinstance(implemented, Foreign) or own == OPAQUE:
+                possible += methods
+        if possible and not found:
+            return meaning_of(possible)
+        every = meaning_of([*possible, *found.definitions])
+        return every.undecided(Doubt.SEVERAL_DEFINITIONS, name) if possible else None
+
     @memoised(())
-    def _trait_methods(self, name: str) -> tuple[Symbol, ...]:
-        methods = [
-            e for e in self.index.definitions(name) if e.kind == "method" and e.path.endswith(".rs")
-        ]
-        owners = {each: self.engine.owner(each) for each in methods}
-        of_traits = [each for each, owner in owners.items() if owner and owner.kind == "trait"]
-        return (*of_traits, *(each for each in methods if not owners[each])) if of_traits else ()
+    def _implementations(self, name: str) -> tuple[tuple[Value, tuple[Symbol, ...]], ...]:
+        """Return each type that is not ours and gets a method of this name, with that method."""
+        found: list[tuple[Value, tuple[Symbol, ...]]] = []
+        for method in self.index.definitions(name):
+            trait = self.index.facts(method.path).parent_of(method)
+            if trait is None or trait.kind != "trait":
+                continue
+            paths = self.index.files_with_key(link_key("base", trait.name))
+            if not paths:  # A macro may implement it, for any type.
+                found.append((None, (method,)))
+            for path in paths:
+                file = self.engine.file(path)
+                for base in file.facts.bases:
+                    scope = file.facts.scopes[base.scope]
+                    if scope.owner and file.last_name(base.span) == trait.name:
+                        implemented = self.engine.type_of(file, scope.owner)
+                        written = self.engine.bound_in(file, base.scope, name).symbols
+                        if not isinstance(implemented, Instance):
+                            found.append((implemented, tuple(written) or (method,)))
+        return tuple(found)
 
     def _variant(self, file: SourceFile, path: Span) -> Symbol | None:
         name = file.name_at(path)

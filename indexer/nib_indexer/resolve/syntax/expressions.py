@@ -102,7 +102,7 @@ class Expressions(Part):
         if binding.is_parameter:
             return self._from_context(file, number) or rules.unwritten_parameter(file, number)
         if binding.value:
-            return self.value_of(file, binding.value)
+            return rules.initialised(file, number, self.value_of(file, binding.value))
         name_end = binding.offset + len(file.facts.bound_name(number).encode())
         return self.incoming(file, (binding.offset, name_end))
 

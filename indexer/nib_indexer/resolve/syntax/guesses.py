@@ -7,7 +7,7 @@ from itertools import islice
 
 from nib_indexer.base.paths import is_test_path, shared_folders
 from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
-from nib_indexer.model.skeleton import BindingKind
+from nib_indexer.model.skeleton import TOKENS, BindingKind
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.resolve.syntax.arguments import paired
 from nib_indexer.resolve.syntax.engine import Engine
@@ -40,6 +40,8 @@ def could_mean(engine: Engine, file: SourceFile, use: Use, symbol: Symbol) -> bo
         has_form = rules.can_label(file, use.span, symbol)
     else:
         has_form = bool(use.receiver) or not _is_member(symbol) or rules.bare_members == "always"
+        # What a macro makes of a name is not known.
+        has_form = has_form or bool(file.facts.expression_around(use.offset, TOKENS))
     return (
         has_form
         and rules.can_reach(file, use, symbol)

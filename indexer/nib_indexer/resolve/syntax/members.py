@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nib_indexer.model.facts import Symbol, link_key
-from nib_indexer.model.skeleton import ScopeKind
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
@@ -97,9 +96,10 @@ class Members(Part):
         file = self.file(member.path)
         facts = file.facts
         scope = facts.scopes[facts.scope_at(member.name_start)]
-        if not (scope.symbol == member.number and scope.owner_end and scope.kind != ScopeKind.TYPE):
-            scope = facts.scopes[facts.bindings[member.number].scope]
-        holder = self.type_of_scope(file, scope)
+        if scope.symbol == member.number and scope.owner:
+            holder = self.type_of(file, scope.owner)
+        else:
+            holder = self.type_of_scope(file, facts.scopes[facts.bindings[member.number].scope])
         return holder.type if isinstance(holder, Instance) else None
 
     @memoised(None)

@@ -71,7 +71,9 @@ class ModuleSystem:
         """Return what a star import binds to `name`. Of an external module, that is not known."""
         if not self.module(file, star).is_proven or self.module(file, star).is_external:
             return UNKNOWN
-        return self.imported(file, star._replace(name=name))
+        found = self.imported(file, star._replace(name=name))
+        # A type whose members are imported does not pass on those of its external bases.
+        return UNKNOWN if found.receiver and found.is_external else found
 
     def aliases(self, symbol: Symbol) -> Iterator[str]:
         """Yield the other names that imports and exports give a symbol."""

@@ -196,7 +196,10 @@ class Names(Part):
                 for each in found.definitions
                 if (self.identity(each) if isinstance(each, Symbol) else None) in chosen
             )
-        things = {self.identity(d) if isinstance(d, Symbol) else None for d in found.definitions}
+        things = {
+            (d.qualified, self.shape(d, None)) if isinstance(d, Symbol) else None
+            for d in found.definitions
+        }
         return found if len(things) < 2 else found.undecided(Doubt.OVERLOADED, file.span(*name))
 
     def _foreign_overload(self, file: SourceFile, name: Span, found: Meaning) -> Meaning:

@@ -129,6 +129,10 @@ class TypeRules(Operators):
         """Return what each of its arguments must be."""
         return written
 
+    def initialised(self, file: SourceFile, number: int, value: Value) -> Value:
+        """Complete the value that a binding starts with, where later code may settle its type."""
+        return value
+
     def variable(self, file: SourceFile, symbol: Symbol, value: Value) -> Value:
         """Correct the value of a variable or field that is not simply what it was set to."""
         owner = file.facts.parent_of(symbol)
