@@ -8,8 +8,7 @@ CLIENT_PACKAGES := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
 	@google/gemini-cli@0.72.0 opencode-ai@1.19.5 \
 	@modelcontextprotocol/inspector@2.12.0 @modelcontextprotocol/conformance@0.1.16 node@22
 WINDOWS ?= .tools/windows
-WINDOWS_TESTS ?= tests/indexer tests/workspace tests/providers tests/guarantees \
-	tests/server/test_protocol.py tests/server/test_roots.py
+WINDOWS_TESTS ?= $(shell cat .ci/windows-tests)
 ALL_SETS := nib,locagent,orcaloca,cosil,agentless,reponavigator,cosil-context,orcaloca-hooks
 
 RUNNERS := .tools/runners

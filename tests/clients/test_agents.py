@@ -7,6 +7,7 @@ import pytest
 
 from nib_harness.scripted import CODEX_FLAGS, Script, ToolCall, Turn
 from nib_providers.core.toolsets import SET_NAMES, load_tool_sets
+from support import write_files
 
 COMMANDS = {
     "claude": ("claude", "-p", "Where is ring_up?"),
@@ -14,6 +15,8 @@ COMMANDS = {
 }
 SETTINGS = {"claude": ".claude.json", "codex": ".codex/config.toml"}
 FIND = ToolCall("mcp__nib__find_symbol", {"name": "ring_up"})
+PATIENT = {"MCP_CONNECT_TIMEOUT_MS": "60000"}
+"""Else, on a busy machine, Claude Code starts the turn without us after 5 s."""
 HIT = "src/till.py:1-2 function ring_up"
 
 each_agent = pytest.mark.parametrize("agent", COMMANDS)
@@ -110,6 +113,41 @@ def test_every_schema_of_every_set_reaches_the_model(isolated, turn, agent, home
     assert set(schemas) == set(declared)
     for name, tool in declared.items():
         assert _shape(schemas[name]) == _shape(tool.input_schema), name
+
+
+def test_claude_in_a_subfolder_gets_the_uses_above_it(isolated, turn, project):
+    files = {"src/__init__.py": "", "main.py": "from src.till import ring_up\n\nring_up(1)\n"}
+    write_files(project, files)
+    isolated("mcp-nib", "install", "claude", "--instructions")
+    uses = ToolCall("mcp__nib__references", {"symbol": "till.py::ring_up"})
+
+    first, last = turn("claude", FIND, uses, cwd=project / "src", environment=PATIENT)
+
+    assert "pass its folder as `repo`.\\n" in json.dumps(first.request["messages"])
+    assert last.tool_results[0].startswith("till.py:1-2 function ring_up")
+    assert f"{project}/main.py:3 call | ring_up(1)" in last.tool_results[1]
+
+
+def test_claude_moves_into_a_work_tree(isolated, project):
+    tree = project / ".claude/worktrees/w"
+    find = {"name": "refund"}
+    calls = (
+        ToolCall("EnterWorktree", {"name": "w"}),
+        ToolCall("Write", {"file_path": f"{tree}/src/new.py", "content": "def refund(): ...\n"}),
+        ToolCall("mcp__nib__find_symbol", find),
+        ToolCall("mcp__nib__find_symbol", {**find, "repo": str(tree)}),
+    )
+    script = Script((*(Turn(calls=(call,)) for call in calls), Turn("That is all.")))
+    isolated("mcp-nib", "install", "claude")
+
+    allowed = ("--allowedTools", "EnterWorktree,Write")
+    outcome = isolated(*COMMANDS["claude"], *allowed, scripts=[script], environment=PATIENT)
+
+    *_, unasked, asked = outcome.exchanges[-1].tool_results
+    hit = "src/new.py:1 function refund"
+    # Whether its roots follow it is the client's choice.
+    assert unasked.startswith(hit) or f"the work tree {tree} has newer edits" in unasked
+    assert asked.startswith(hit)
 
 
 def test_doctor_passes_after_install(isolated):

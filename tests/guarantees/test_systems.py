@@ -17,6 +17,7 @@ from nib_indexer.files.content import read_if_stamped
 from nib_indexer.files.rules import Rules, Selection
 from nib_indexer.files.watcher.marker import MarkerWatcher
 from nib_indexer.files.watcher.sweep import SweepWatcher
+from nib_providers.lsp.dependencies import is_dependency
 from support import commit_all, git, needs_unix, write_files
 
 NFC, NFD = (unicodedata.normalize(form, "caf\u00e9") for form in ("NFC", "NFD"))
@@ -36,6 +37,8 @@ def folding(monkeypatch):
         names = os.listdir(path.parent) if path.parent.is_dir() else ()
         return spelling.folded(path.name) in map(spelling.folded, names)
 
+    if sys.platform != "linux":
+        return  # The file system does so itself, at least for letter case.
     seen = SimpleNamespace(listdir=os.listdir, path=SimpleNamespace(lexists=exists))
     monkeypatch.setattr(spelling, "os", seen)
 
@@ -44,7 +47,7 @@ def folding(monkeypatch):
 def test_another_spelling_of_a_path_is_the_same_file(make_repo, open_provider):
     root = make_repo({f"Src/{NFD}.py": "def brew(): ...\n"})
     provider = open_provider(root)
-    for typed in (f"src/{NFC.upper()}.PY", f"{str(root).upper()}/SRC/{NFC}.py"):
+    for typed in (f"src/{NFD.upper()}.PY", f"{str(root).upper()}/Src/{NFC}.py"):
         assert f"Src/{NFD}.py:1 function brew" in provider.dispatch("outline", {"path": typed})
 
 
@@ -52,6 +55,35 @@ def test_names_stay_apart_where_the_file_system_keeps_them_apart(make_repo):
     root = make_repo({"a.py": ""})
     expected = "a.py" if (root / "A.PY").exists() else "A.PY"
     assert spelling.as_on_disk(root / "A.PY").name == expected
+
+
+@pytest.mark.parametrize(
+    ("uri", "on_windows", "elsewhere"),
+    [
+        ("file:///C:/a%20b/c.py", "C:/a b/c.py", "/C:/a b/c.py"),
+        ("file:///c%3A/a", "c:/a", "/c:/a"),
+        ("file://host/share/a", "//host/share/a", None),
+        ("jdt://contents/A.class", None, None),
+    ],
+)
+def test_a_uri_is_read_as_its_system_writes_paths(uri, on_windows, elsewhere):
+    expected = on_windows if sys.platform == "win32" else elsewhere
+    assert spelling.path_of_uri(uri) == (expected and Path(expected))
+
+
+def test_a_path_as_the_system_writes_it_is_an_address(make_repo, open_provider):
+    root = make_repo({"src/a.py": "def a(): ...\n"})
+    provider, path = open_provider(root), root / "src" / "a.py"
+    for tool, arguments in (
+        ("outline", {"path": str(path)}),
+        ("read_code", {"targets": [f"{path}:1"]}),
+        ("find_symbol", {"name": f"{path}::a"}),
+    ):
+        assert provider.dispatch(tool, arguments).startswith("src/a.py:1 function a")
+
+
+def test_site_packages_is_known_whichever_way_its_slashes_lean(tmp_path):
+    assert is_dependency(tmp_path / "Lib" / "site-packages" / "a.py", tmp_path / "repo")
 
 
 def test_a_listed_stamp_is_that_of_the_open_file(make_repo):

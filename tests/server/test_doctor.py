@@ -6,8 +6,10 @@ import re
 import subprocess
 
 import pytest
+from ty import find_ty_bin
 
-from support import MCP_NIB, write_files
+from nib_providers.lsp import check_servers
+from support import MCP_NIB, needs_unix, write_files
 
 
 @pytest.fixture
@@ -69,3 +71,21 @@ def test_a_server_is_started_where_its_client_would_start_it(run, tmp_path):
     assert vscode.startswith("ok")
     assert f"answers for {tmp_path / 'project'}" in vscode
     assert re.search(r"FAIL  Cursor \(user\): .* is your home folder", report)
+
+
+@needs_unix
+def test_the_tsc_that_comes_with_typescript_5_is_no_fault(tmp_path, monkeypatch):
+    programs = {
+        "typescript-language-server": f'#!/bin/sh\nexec "{find_ty_bin()}" server\n',
+        "tsc": "#!/bin/sh\necho \"error TS5023: Unknown compiler option '--lsp'.\"\nexit 1\n",
+    }
+    for name in programs:
+        (write_files(tmp_path, programs) / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def tsc():
+        return next(check.state for check in check_servers() if check.name == "tsc")
+
+    assert tsc() == "ok"
+    (tmp_path / "typescript-language-server").unlink()
+    assert tsc() == "broken"

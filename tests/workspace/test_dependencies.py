@@ -303,7 +303,9 @@ def test_types_flow_through_it(case, tmp_path, serve):
     assert f" dependency Line.{method} |" in hit
     assert "2.1.0." in reply
     assert f"{case.use}:2 " not in call("references", symbol=f"Mine.{method}")
-    uses = call("references", symbol=hit.partition(" ")[0]).splitlines()
+    uses = call(
+        "references", symbol=f"{hit.partition(' ')[0].rpartition(':')[0]}::Line.{method}"
+    ).splitlines()
     assert [use for use in uses if use.startswith(f"{case.use}:2 call") and "[guess]" not in use]
 
 

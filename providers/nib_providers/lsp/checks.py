@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -28,7 +28,16 @@ class ServerCheck:
 def check_servers(root: Path | None = None) -> list[ServerCheck]:
     """Start each installed server on an empty folder. Raises `NibError` for bad settings."""
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda server: _check(server, root), load_servers(root)))
+        checks = list(pool.map(lambda server: _check(server, root), load_servers(root)))
+    return [_unless_unneeded(check, checks[:place]) for place, check in enumerate(checks)]
+
+
+def _unless_unneeded(check: ServerCheck, better: list[ServerCheck]) -> ServerCheck:
+    """A program may be installed for another use: TypeScript 5 brings a `tsc` that is no server."""
+    for other in better if check.state == "broken" else ():
+        if other.state == "ok" and set(check.languages) <= set(other.languages):
+            return replace(check, state="ok", detail=f"not needed, since {other.name} answers")
+    return check
 
 
 def _check(server: Server, root: Path | None) -> ServerCheck:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -138,7 +139,7 @@ def status(repo: Path | None, manifest: Path | None, paths: tuple[str, ...], as_
 @dry_run_option
 def clean(everything: bool, dry_run: bool) -> None:
     """Remove the cached indexes of work trees that are gone, and nothing else."""
-    from nib_indexer import cached_indexes
+    from nib_indexer import cached_indexes, dependency_cache
     from nib_server.cleaning import is_orphan, is_removable, remove
 
     indexes = cached_indexes()
@@ -148,6 +149,10 @@ def clean(everything: bool, dry_run: bool) -> None:
         if not dry_run:
             remove(each)
         click.echo(f"{verb} the index of {each.root or each.folder.name} ({size_text(each.size)})")
+    if everything and dependency_cache().is_dir():
+        if not dry_run:
+            shutil.rmtree(dependency_cache())
+        click.echo(f"{verb} what was kept of dependencies")
     kept = f"{counted(len(indexes) - len(doomed), 'index', 'indexes')} kept."
     click.echo(kept if doomed else f"Nothing to remove; {kept}")
 
