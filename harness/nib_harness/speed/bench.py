@@ -89,6 +89,8 @@ class _Bench:
         self, server: Server, name: str, rounds: int, copies: int = 1, with_floors: bool = False
     ) -> Arm:
         arm = Arm(name)
+        # A peer's start can take ten seconds, against which its noise is nothing.
+        starts = rounds * _STARTS_PER_ROUND if server.name == OURS else rounds
         with self._checkout(copies) as (root, home, work):
             trial = Trial(server, arm, root, home, work)
             try:
@@ -97,7 +99,7 @@ class _Bench:
                     trial.start_cold(number)
                     trial.index(number)
                 self._say(f"{name}: starting and calling")
-                for number in range(rounds * _STARTS_PER_ROUND):
+                for number in range(starts):
                     # In turns, so that a busy spell of the machine falls on both.
                     if with_floors:
                         floors.time_empty_server(self.floors, scratch_environment(home))

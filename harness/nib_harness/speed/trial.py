@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 EDITS = 10
 FRESH_SECONDS = 5
-ROW_SECONDS = 20
+ROW_SECONDS = 15
 """A slow server is asked no more of a row's queries once they have taken this long."""
 _COLD_FIGURES: dict[Question, str] = {
     "references": "cold_references",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from nib_indexer.analysis.account import Accounts
 from nib_indexer.analysis.calls import Calls
-from nib_indexer.analysis.chain import Chain
+from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.analysis.changes import Changes
 from nib_indexer.analysis.changes_in_roots import changes_in_roots
 from nib_indexer.analysis.definitions import Definitions
@@ -58,8 +58,10 @@ class Analysis:
         is_installed = any(self.snapshot.package_of(path_of(node)) for node in nodes)
         return Analysis(EnteringView.around(self.snapshot)) if is_installed else self
 
-    def verdicts(self, file: SourceFile, uses: Sequence[Use]) -> list[Verdict]:
-        return self._chain.resolve(file, uses)
+    def verdicts(
+        self, file: SourceFile, uses: Sequence[Use], consult: Consult = Consult.UNLESS_SETTLED
+    ) -> list[Verdict]:
+        return self._chain.resolve(file, uses, consult)
 
     def identity(self, symbol: Symbol) -> SymbolId:
         return self._syntax.identity(symbol)

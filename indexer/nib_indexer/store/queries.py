@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tantivy import Occur, Query, Searcher
+from tantivy import Occur, Order, Query, Searcher
 
 from nib_indexer.store.ledger import Ledger
 from nib_indexer.store.record import (
@@ -29,6 +29,12 @@ def keys_matching(searcher: Searcher, query: Query) -> list[int]:
     found = searcher.search(query, _USUAL_HITS)
     if (total := found.count) > _USUAL_HITS:  # type: ignore[attr-defined]
         found = searcher.search(query, total, count=False)
+    return integers(searcher, KEY, [address for _, address in found.hits])
+
+
+def least_keys(searcher: Searcher, query: Query, limit: int) -> list[int]:
+    """Keys are hashes, so the least of them are a fair sample."""
+    found = searcher.search(query, limit, count=False, order_by_field=KEY, order=Order.Asc)
     return integers(searcher, KEY, [address for _, address in found.hits])
 
 

@@ -226,6 +226,11 @@ class Snapshot:
         """For ranking: the length of `files_with_word(word)`, for less than the list would cost."""
         return count(self.searcher, queries.with_word(word))
 
+    def sample_files_with_word(self, word: str, size: int) -> list[str]:
+        """For ranking: a few of `files_with_word(word)`, the same from any index of these files."""
+        keys = queries.least_keys(self.searcher, queries.with_word(word), size)
+        return sorted(filter(None, map(self.path_of, keys)))
+
     def files_containing(self, literal: str, any_case: bool = False) -> list[str]:
         """Return at least the files that hold `literal`, which for `any_case` must be ASCII."""
         if any_case:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _SHOWN = 20
 _MAX_NAMES = 100
-_MAX_FILES = 3000
+_MAX_FILES = 1500
+_TOO_MANY_TO_LIST = 2500
 _SAMPLE = 8
 _KINDS = TYPE_KINDS | {"function", "macro", "constant"}
 
@@ -39,12 +40,21 @@ def _rank(analysis: Analysis, folder: str) -> list[Symbol]:
         if len(users) >= _SHOWN and holders[name] <= users.most_common(_SHOWN)[-1][1]:
             break
         snapshot.checkpoint()
-        paths = [path for path in snapshot.files_with_word(name) if language_of(path)]
-        stride = len(paths) // _SAMPLE or 1
-        for path in paths[stride // 2 :: stride]:
+        sample, stride = _sample(snapshot, name, holders[name])
+        for path in sample:
             if (symbol := _meant(analysis, snapshot.file(path), name)) and symbol in candidates:
                 users[symbol] += stride
     return [symbol for symbol, _ in users.most_common(_SHOWN)]
+
+
+def _sample(snapshot: Snapshot, name: str, holders: int) -> tuple[list[str], int]:
+    """Return some of the code that holds a name, and how many files each stands for."""
+    if holders > _TOO_MANY_TO_LIST:
+        paths = snapshot.sample_files_with_word(name, _SAMPLE)
+        return [path for path in paths if language_of(path)], holders // _SAMPLE
+    paths = [path for path in snapshot.files_with_word(name) if language_of(path)]
+    stride = len(paths) // _SAMPLE or 1
+    return paths[stride // 2 :: stride], stride
 
 
 def _outer_symbols(snapshot: Snapshot, folder: str) -> Iterator[Symbol]:
@@ -65,6 +75,9 @@ def _meant(analysis: Analysis, file: SourceFile, name: str) -> Symbol | None:
     use = next((use for use in file.uses_of(name) if use.kind != "definition"), None)
     if use is None or file.language is None:
         return None
-    verdict = analysis.definitions.of(file, use, Consult.NEVER)
+    if file.language.resolves:  # Guesses do not count there, and are dear to rank.
+        (verdict,) = analysis.verdicts(file, [use], Consult.NEVER)
+    else:
+        verdict = analysis.definitions.of(file, use, Consult.NEVER)
     counts = verdict.is_proven or not file.language.resolves
     return verdict.targets[0].symbol if verdict.targets and counts else None

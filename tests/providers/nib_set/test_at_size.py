@@ -8,6 +8,7 @@ from nib_indexer.analysis import references, usage
 from nib_providers.core.result import Hit, More
 from nib_providers.core.tool import ToolError
 from nib_providers.locagent import keywords
+from nib_providers.nib import popularity
 from support import commit_all, write_files
 
 USERS = {
@@ -127,3 +128,11 @@ def test_locagent_ranks_identities_of_a_huge_repository_without_a_table_of_all(
     monkeypatch.delattr(keywords, "_identities")
     provider = open_provider(provider.repository.root, tools="locagent")
     assert provider.dispatch("search_code_snippets", {"search_terms": [term]}) == expected
+
+
+def test_the_most_used_symbols_are_found_from_a_sample_of_a_common_name(
+    make_repo, open_provider, monkeypatch
+):
+    monkeypatch.setattr(popularity, "_TOO_MANY_TO_LIST", 10)
+    answer = open_provider(make_repo(FILES)).dispatch("outline")
+    assert answer.partition("most used")[2].splitlines()[1].startswith("shop.py:1-2 class Cart")
