@@ -106,6 +106,7 @@
 (array_pattern (identifier) @local)
 (arrow_function) @closure @expression.arrow
 [(function_expression) (generator_function)] @closure
+(method_definition name: [(string) (number) (computed_property_name)]) @closure
 [(for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 (if_statement consequence: (statement_block) @scope)
 (else_clause (statement_block) @scope)

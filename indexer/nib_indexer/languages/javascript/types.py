@@ -42,6 +42,11 @@ _STAND_INS = ("Proxy", "Object", "Function")
 _DOC_TYPE = re.compile(r"[?!]?(?P<name>\w+)(?:\.?<(?P<inner>\w+)>|(?P<array>\[\]))?=?")
 _DICTIONARY = "Record"
 _GLOBAL_OBJECTS = ("window", "globalThis", "global", "self")
+_PLAIN_MODULES = re.compile(
+    r"(node:)?(child_process|crypto|fs(/promises)?|https?|net|os|path|url|zlib)\."
+    r"|(document|Math|Date)\."
+)
+"""Parts of the runtime that give back only their own types."""
 _SLOTS = re.compile(
     r"body|context|ctx|current|data|detail|extra|get|json|locals|meta|params|payload|props|query"
     r"|result|session|state|store|user|value"
@@ -91,6 +96,8 @@ class TypeScriptTypes(Narrowing):
         if callee == OPAQUE:
             is_generic = file.facts.expression_at(call.span, "type_arguments")
             return None if is_generic else super().external_call(file, callee, call)
+        if isinstance(callee, External) and _PLAIN_MODULES.match(callee.name):
+            return OPAQUE
         is_new = file.data.startswith(b"new ", call.span[0])
         if not (isinstance(callee, External) and is_new) or callee.last_name in _STAND_INS:
             return None
@@ -135,6 +142,12 @@ class TypeScriptTypes(Narrowing):
         whole, key = self.engine.type_of(file, node.operands[0]), file.span(*node.operands[-1])
         if key.startswith(("'", '"')):
             return self.engine.member_value(whole, key[1:-1], file, Role.ANY)
+        if isinstance(whole, Instance) and key != "number":  # By `keyof`, it may be any member.
+            members = self.engine.file(whole.type.path).children(whole.type)
+            values = (
+                self.engine.member_value(whole, each.name, file, Role.ANY) for each in members
+            )
+            return union(values) if members else None
         return self.engine.operate(whole, Protocol.ITEM, file)
 
     def type_literal(self, file: SourceFile, node: Expression) -> Value:
@@ -147,7 +160,12 @@ class TypeScriptTypes(Narrowing):
         return self.engine.type_of(file, whole) if is_same else None
 
     def type_dictionary(self, file: SourceFile, node: Expression) -> Value:
-        return Foreign(_DICTIONARY, (None, self.type_same(file, node)))
+        """One that looks its items up in another type, as `Pick` does, has the members of that."""
+        if picked := file.facts.expression_at(node.operands[0], "lookup"):
+            return self.engine.type_of(file, picked.operands[0])
+        names = file.uses_in(*node.operands[0])
+        is_mapped = any(file.facts.expression_around(each.offset, "lookup") for each in names)
+        return None if is_mapped else Foreign(_DICTIONARY, (None, self.type_same(file, node)))
 
     def base(self, file: SourceFile, span: Span) -> Value:
         """What follows `extends` in a class is a value, which need not be a type."""
@@ -192,7 +210,7 @@ class TypeScriptTypes(Narrowing):
         if (
             isinstance(receiver, Attribute)
             and role != Role.TYPE
-            and not receiver.last_name.istitle()
+            and not receiver.is_named_as_a_type
         ):
             return UNKNOWN
         for each in self.engine.lineage(receiver, asker):

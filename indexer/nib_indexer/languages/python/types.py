@@ -302,4 +302,4 @@ def _may_be_a_slot(attribute: Attribute) -> bool:
     """`flask.g.user` and `sys.stdout` may hold something of ours, as a class or module cannot."""
     top = attribute.name.partition(".")[0]
     is_standard = top in sys.stdlib_module_names and top != "sys"
-    return not (is_standard or attribute.last_name.istitle())
+    return not (is_standard or attribute.is_named_as_a_type)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
-from nib_indexer.model.skeleton import BindingKind, Span
+from nib_indexer.model.skeleton import CALL, BindingKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning
 from nib_indexer.resolve.syntax.memo import memoised
@@ -50,6 +50,18 @@ class Expressions(Part):
         if expressions:  # A type, where a value is expected.
             return Class(instance) if (instance := self.type_of(file, span)) else None
         return rules.literal(token)
+
+    def work_up_to(self, file: SourceFile, span: Span) -> None:
+        """Evaluate a chain of calls from its start, so that its length is no matter of depth."""
+        links = []
+        while call := file.facts.expression_at(span, CALL):
+            links.append(span)
+            name = file.name_at(call.operands[0])
+            if not (member := name and file.facts.members.find(name[0])):
+                break
+            span = member.receiver
+        for each in reversed(links[1:]):
+            self.value_of(file, each)
 
     def value_of_meaning(self, meaning: Meaning) -> Value:
         if not (meaning.is_proven or meaning.is_exhaustive):

@@ -82,7 +82,13 @@ class Inheritance(Part):
         match value:
             case Instance(owner):
                 own, mapping = self._ancestors(owner), self._arguments_of(value)
-                return value, *(substitute(each, mapping) for each in own)
+                ancestors: list[Value] = [value]
+                for each in own:
+                    actual = substitute(each, mapping)
+                    ancestors += (
+                        self.lineage(actual, asker) if isinstance(each, TypeVariable) else [actual]
+                    )
+                return tuple(ancestors)
             case Foreign(name, arguments) if known := self.library(asker).types.get(name):
                 mapping = dict.fromkeys(known.parameters)
                 mapping.update(zip(known.parameters, arguments, strict=False))

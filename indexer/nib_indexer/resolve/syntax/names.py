@@ -146,7 +146,8 @@ class Names(Part):
         cause = self.candidates(file, head).reason if head else None
         if cause and cause.doubt is Doubt.UNPLACED_IMPORT:
             return found._replace(reason=cause)
-        doubt = Doubt.NO_SUCH_MEMBER if receiver else Doubt.UNKNOWN_RECEIVER
+        is_known = receiver is not None and not isinstance(receiver, External)
+        doubt = Doubt.NO_SUCH_MEMBER if is_known else Doubt.UNKNOWN_RECEIVER
         return found.doubted(doubt, _brief(file, member.receiver))
 
     def _introduced_at(self, file: SourceFile, word: str, name: Span) -> Meaning:

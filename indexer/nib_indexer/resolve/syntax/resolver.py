@@ -143,6 +143,8 @@ class SyntaxResolver:
             return Verdict(
                 Grade.GUESS, reason=Reason(Doubt.BY_NAME, language.name if language else "")
             )
+        if use.receiver:
+            self._engine.work_up_to(file, use.receiver.receiver)
         meaning = self._engine.meaning(file, use.span)
         receiver = next(self._types_of(meaning.receiver, file), None)
         if meaning.is_proven and isinstance(outside := meaning.definitions[0], External):

@@ -216,7 +216,10 @@ class TypeRules(Operators):
     def ancestors(self, instance: Instance, asker: SourceFile) -> Iterable[Value]:
         """Yield the ancestors of a type in the order of look-up. Of repeats, the last counts."""
         for base in self.engine.supertypes(instance):
-            yield from self.engine.lineage(base, asker)
+            # A base that is a type parameter is known only once it has been substituted.
+            yield from (
+                (base,) if isinstance(base, TypeVariable) else self.engine.lineage(base, asker)
+            )
 
     def dispatches(self, base: Symbol, override: Symbol) -> bool:
         """Whether a use of a member of a type may reach that of a subtype."""

@@ -49,6 +49,10 @@ class External:
 class Attribute(External):
     """One that was read from another, not imported. It may be a slot that holds a value of ours."""
 
+    @property
+    def is_named_as_a_type(self) -> bool:
+        return self.last_name[:1].isupper() and not self.last_name.isupper()
+
 
 @dataclass(frozen=True, slots=True)
 class Instance:
