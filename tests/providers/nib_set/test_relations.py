@@ -254,7 +254,7 @@ def test_an_attribute_that_a_subclass_assigns_too_keeps_its_uses(ask_about):
             def grow(self): self.size = 2
             def get(self): return self.size
     """)
-    assert ask("references", symbol="Base.size").names == ["Kid.get?"]
+    assert ask("references", symbol="Base.size").names == ["Kid.get"]
 
 
 @pytest.mark.parametrize(

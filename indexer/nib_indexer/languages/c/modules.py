@@ -69,7 +69,12 @@ class CModules(ModuleSystem):
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         named = [each for group in self._symbols(name).values() for each in group]
         if file.facts.type_names.has(offset):
-            named = [each for each in named if each.kind not in ("field", "method", "function")]
+            included = self._includes(file.path)
+            named = [
+                e
+                for e in named
+                if e.kind in (*TYPE_KINDS, "module") or (e.kind != "field" and e.path in included)
+            ]
         if not named:
             return external(name)
         # An argument's namespace is searched too, and one may have been lost to a syntax error.

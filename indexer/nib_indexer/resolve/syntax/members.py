@@ -144,6 +144,9 @@ class Members(Part):
         for position, found in declared:
             if rules.inherits_overloads and role == Role.CALLEE:
                 found = self._with_overloads(found, declared, instance)
+            elif found.symbols and all(each.is_attribute for each in found.symbols):
+                # Assigning what a base has only seems to define another.
+                found = merge([found, *(each for _, each in declared if each.symbols)])
             if any(self._hides(each, found, asker) for each in lineage[:position]):
                 found = found.doubted(Doubt.UNKNOWN_BASE, _name_of(instance))
             # The members of an unnamed type are in terms of its own substitution.

@@ -180,10 +180,6 @@ class SyntaxResolver:
             return None
         rules, receiver = engine.rules(file), engine.meaning(file, use.span).receiver
         for base in self._types_of(receiver, file):
-            if symbol.is_attribute and owner in engine.ancestry(base)[1:]:
-                return Reason(
-                    Doubt.DISPATCH, base.name
-                )  # Assigning it only seems to define another.
             if base == owner or isinstance(receiver, Super) or not rules.dispatches(base, symbol):
                 continue
             is_subtype = base in engine.ancestry(owner) or rules.satisfies(owner, base)
