@@ -65,6 +65,18 @@ def test_damage_to_every_file_at_once_is_mended(make_repo, open_repo, defined):
     assert defined(open_repo(root)).keys() == set("abc")
 
 
+def test_what_a_killed_writer_left_behind_does_not_stop_the_next(make_repo):
+    root = make_repo(FILES)
+    (store,) = build_index(root).manifest_path.parent.glob("store-*")
+    committed = {name: (store / name).read_bytes() for name in ("meta.json", ".managed.json")}
+    write_files(root, {"a.py": "def d(): ...\n"})
+    build_index(root)
+    assert list(store.glob("*.del"))
+    for name, data in committed.items():
+        (store / name).write_bytes(data)
+    assert build_index(root).parsed == 1
+
+
 def test_files_truncated_under_a_running_server_do_not_crash_it(make_repo, serve):
     root = make_repo(FILES)
     folder = build_index(root).manifest_path.parent

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nib_indexer.model.source import Use
 
 # Work is counted in uses and not in seconds, so that every process lists them in the same order.
-ROUND_WORK = 3000
+ROUND_WORK = 1000
 """About what is done in half a second."""
 _WORK_OF_A_FILE = 3
 

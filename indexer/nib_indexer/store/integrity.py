@@ -4,6 +4,7 @@ import json
 import os
 import struct
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 META = "meta.json"
@@ -32,6 +33,18 @@ def live_files(folder: Path) -> list[str]:
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise DamagedError(f"{META} cannot be read: {error}") from error
     return names
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Delete what a killed writer never committed: the next would need the same names for its own.
+
+    The caller holds the index's lock.
+    """
+    live = set(live_files(folder))
+    for path in folder.glob(f"{'[0-9a-f]' * 32}.*"):
+        if path.name not in live:
+            with suppress(OSError):  # On Windows, a file that an older snapshot still has open.
+                path.unlink()
 
 
 def mark_of(path: str) -> Mark | None:

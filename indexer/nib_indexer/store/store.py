@@ -7,7 +7,7 @@ import secrets
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from nib_indexer.store.integrity import (
     is_engine_failure,
     live_files,
     mark_of,
+    remove_leftovers,
     verify,
 )
 from nib_indexer.store.ledger import PAGES, Changes, Ledger, LedgerEntry, pack_page, unpack_page
@@ -121,6 +122,9 @@ class Store:
     def transaction(self) -> Iterator[Transaction]:
         """Write. Whatever is not committed when the block ends is dropped."""
         with _failing_with(WriteError):
+            if not self.is_in_memory:
+                with suppress(DamagedError):  # The transaction reports it.
+                    remove_leftovers(self.folder)
             transaction = Transaction(self)
             try:
                 yield transaction

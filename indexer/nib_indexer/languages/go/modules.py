@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from posixpath import dirname
 from typing import NamedTuple
 
 from nib_indexer.base.paths import folders_above, joined
-from nib_indexer.model.facts import Import, Symbol
+from nib_indexer.model.facts import Import, Symbol, link_key
 from nib_indexer.model.skeleton import Scope
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import (
@@ -80,6 +81,14 @@ class GoModules(ModuleSystem):
 
     def package_of(self, symbol: Symbol) -> str:
         return f"{dirname(symbol.path)} {self.index.facts(symbol.path).package}"
+
+    def files_extending(self, owner: Symbol) -> Sequence[str]:
+        return ()
+
+    def files_adding(self, owner: Symbol, name: str) -> Sequence[str]:
+        key = link_key("member", f"{owner.name}.{name}")
+        beside = self.index.files_defining(name, dirname(owner.path))
+        return [path for path in beside if key in self.index.facts(path).link_keys()]
 
     def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
         is_shared = symbol.name[:1].isupper() and not symbol.path.endswith("_test.go")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import builtins
 import sys
+from collections.abc import Sequence
 from posixpath import dirname, join
 
 from nib_indexer.base.paths import folders_above, is_test_path, nearest
 from nib_indexer.languages.python.requirements import declared_modules
-from nib_indexer.model.facts import Import
+from nib_indexer.model.facts import Import, Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external, unplaced
@@ -59,6 +60,12 @@ class PythonModules(ModuleSystem):
         is_outside = stars and all(each.is_proven for each in stars)
         outside = [each.definitions[0] for each in stars if is_outside and each.is_external]
         return Meaning((External(f"{outside[-1].name}.{name}"),)) if outside else UNKNOWN
+
+    def files_extending(self, owner: Symbol) -> Sequence[str]:
+        return ()
+
+    def files_adding(self, owner: Symbol, name: str) -> Sequence[str]:
+        return ()
 
     def path_of(self, dotted: str) -> str | None:
         module = self.engine.value_of_meaning(self._find("", dotted))

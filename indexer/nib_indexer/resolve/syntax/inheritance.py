@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from nib_indexer.model.facts import Symbol, link_key
+from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import BindingKind, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.memo import memoised
@@ -52,7 +52,7 @@ class Inheritance(Part):
         for part in self.modules(self.file(owner.path)).declarations(owner):
             file = self.file(part.path)
             yield from ((file, span) for span in file.base_spans(part))
-        for path in self.index.files_with_key(link_key("extends", owner.name)):
+        for path in self.modules(self.file(owner.path)).files_extending(owner):
             file = self.file(path)
             for base in file.facts.bases:
                 scope = file.facts.scopes[base.scope]

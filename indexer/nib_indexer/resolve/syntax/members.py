@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nib_indexer.model.facts import Symbol, link_key
+from nib_indexer.model.facts import Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
@@ -85,7 +85,7 @@ class Members(Part):
         ]
         detached = [
             symbol
-            for path in self.index.files_with_key(link_key("member", f"{owner.name}.{name}"))
+            for path in self.modules(self.file(owner.path)).files_adding(owner, name)
             for symbol in self.file(path).facts.symbols_named(name)
             if self.owner(symbol) == owner
         ]

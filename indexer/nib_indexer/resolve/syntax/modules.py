@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nib_indexer.model.facts import Import, Symbol, link_key
 from nib_indexer.model.skeleton import Binding, Scope
@@ -144,6 +144,14 @@ class ModuleSystem:
     def package_of(self, symbol: Symbol) -> str:
         """Return the `SymbolId.package` that all declarations of a symbol share."""
         return symbol.path
+
+    def files_extending(self, owner: Symbol) -> Sequence[str]:
+        """Return at least the files that give a type a base from outside its declarations."""
+        return self.index.files_with_key(link_key("extends", owner.name))
+
+    def files_adding(self, owner: Symbol, name: str) -> Sequence[str]:
+        """Return at least the files that give a type this member from outside its declarations."""
+        return self.index.files_with_key(link_key("member", f"{owner.name}.{name}"))
 
     def declarations(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """Return all parts of a partial or reopened type, or a body and its prototype.
