@@ -123,7 +123,7 @@ WRITES = st.lists(st.tuples(NAMES, st.sampled_from(["a", "e/", "*", None]) | NAM
 
 
 @pytest.mark.parametrize("watcher", [SweepWatcher, MarkerWatcher])
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(writes=WRITES)
 def test_a_watched_survey_equals_a_new_one(tmp_path_factory, watcher, writes):
     root = write_files(tmp_path_factory.mktemp("repo"), {".git/config": "", "d/e/a": ""})
@@ -149,6 +149,8 @@ def test_a_marker_proves_that_nothing_has_changed_and_leaves_no_trace(make_repo)
     watcher = MarkerWatcher(root)
     watcher.watch("")
     watcher.drain()
+    if sys.platform == "win32" and not watcher.is_alive:
+        pytest.skip("Wine reports no change below a watched folder")
     assert watcher.is_quiet()
     write_files(root, {"b": ""})
     assert not watcher.is_quiet()

@@ -24,6 +24,7 @@ class MarkerWatcher(SweepWatcher):
         super().__init__(root)
         self._git_dir = root / ".git"
         self._must_sweep = False
+        self._has_worked = False
         # Unlike `watchfiles.watch`, this starts at once, and keeps events until they are asked for.
         self._events = RustNotify([str(root)], False, False, 0, True, False)
 
@@ -68,8 +69,11 @@ class MarkerWatcher(SweepWatcher):
             paths = {path for _, path in batch} if isinstance(batch, set) else set()
             self._must_sweep |= not all(map(self._is_own, paths))
             if marker in paths:
+                self._has_worked = True
                 return
         self._must_sweep = True
+        if not self._has_worked:  # Wine, for one, reports nothing below the root.
+            self.close()
 
     def _is_own(self, path: str) -> bool:
         """Whether a marker, ours or another server's, explains an event."""
