@@ -47,8 +47,12 @@ class InstalledResolver:
         if not is_settled:
             return None
         # To the repository's own code a definition in a dependency is external, though known.
-        source, target = map(self._view.package_of, (file.path, verdict.targets[0].path))
-        return verdict._replace(grade=Grade.EXTERNAL) if target and not source else verdict
+        target = verdict.targets[0]
+        package = self._view.package_of(target.path)
+        if package is None or self._view.package_of(file.path):
+            return verdict
+        name = target.symbol.qualified if target.symbol else target.name
+        return verdict._replace(grade=Grade.EXTERNAL, package=f"{package.dependency.name}.{name}")
 
     def _may_reach_ours(self, file: SourceFile, use: Use, verdict: Verdict) -> bool:
         """A call of a library's method may run an override in one of our types."""
