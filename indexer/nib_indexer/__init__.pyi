@@ -37,6 +37,9 @@ from .files.patterns import expand_braces as expand_braces
 from .files.patterns import glob_matcher as glob_matcher
 from .files.project import default_root as default_root
 from .files.project import is_placeholder as is_placeholder
+from .files.settings import bad_settings as bad_settings
+from .files.settings import read_settings as read_settings
+from .files.settings import settings_path as settings_path
 from .files.spelling import path_of_uri as path_of_uri
 from .files.work_trees import files_left_out as files_left_out
 from .languages import LANGUAGES as LANGUAGES

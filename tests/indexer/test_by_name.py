@@ -52,6 +52,41 @@ OUTLINES = {
         12-14 method Cart.total; 16-18 method Cart.empty; 20-22 function checkout;
         24-26 variable handlers; 25-25 function handlers.open; 28-28 function close;
         29-29 field Cart.size; 30-30 variable count""",
+    "dart": """
+        4-4 variable limit; 5-5 type Lines; 6-6 enum Unit; 6-6 constant Unit.piece;
+        6-6 constant Unit.kilo; 8-10 trait Priced; 9-9 method Priced.total; 12-23 class Cart;
+        13-13 field Cart.owner; 14-14 field Cart.max; 15-15 method Cart.Cart;
+        16-16 method Cart.empty; 17-17 method Cart.isEmpty; 18-22 method Cart.total;
+        25-27 class Describe; 26-26 method Describe.describe; 29-31 function checkout""",
+    "ex": """
+        2-13 module Shop.Cart; 3-3 constant Shop.Cart.limit; 6-8 function Shop.Cart.total;
+        10-10 function Shop.Cart.empty?; 12-12 macro Shop.Cart.priced; 15-17 interface Priced;
+        16-16 method Priced.price""",
+    "zig": """
+        2-2 variable std; 3-3 variable limit; 5-5 enum Unit; 5-5 constant Unit.piece;
+        5-5 constant Unit.kilo; 6-6 union Value; 6-6 field Value.small; 8-15 struct Cart;
+        9-9 field Cart.owner; 11-14 method Cart.total; 17-17 function checkout""",
+    "mm": """
+        3-3 macro LIMIT; 5-7 interface Priced; 6-6 method Priced.total; 9-12 class Cart;
+        10-10 field Cart.owner; 11-11 method Cart.add; 14-18 class Cart; 15-17 method Cart.total;
+        20-20 type Unit; 20-20 constant Unit.Piece; 20-20 constant Unit.Kilo;
+        21-21 function checkout""",
+    "sql": """
+        2-5 struct carts; 3-3 field carts.id; 4-4 field carts.owner; 6-6 variable by_owner;
+        7-7 type unit; 8-8 struct totals; 9-11 function checkout; 12-12 struct sums;
+        13-13 function audit; 14-14 field carts.note""",
+    "proto": """
+        5-7 enum Unit; 6-6 constant Unit.PIECE; 9-14 struct Cart; 10-10 struct Cart.Line;
+        10-10 field Cart.Line.unit; 11-11 field Cart.lines; 12-12 field Cart.rates;
+        13-13 field Cart.owner; 16-18 interface Till; 17-17 method Till.Checkout""",
+    "graphql": """
+        2-2 type Money; 3-3 enum Unit; 3-3 constant Unit.PIECE; 3-3 constant Unit.KILO;
+        4-4 interface Priced; 4-4 field Priced.total; 5-7 struct Cart; 6-6 field Cart.total;
+        8-8 struct Line; 8-8 field Line.count; 9-9 union Payer; 10-10 field Query.cart;
+        11-11 function Sum; 12-12 function Checkout; 13-13 function audited""",
+    "tf": """
+        2-4 variable region; 7-7 variable limit; 10-12 struct carts; 14-14 struct base;
+        16-18 module till; 20-22 variable total""",
     "md": """
         3-23 heading Shop é日本😀; 7-13 heading Install `shop`; 13-13 heading From source;
         15-23 heading Use; 17-18 heading Billing; 20-21 heading Taxes""",
@@ -65,6 +100,12 @@ CALLS_OF_TALLY = {
     "scala": [23, 32],
     "sh": [15, 18],
     "lua": [13, 17, 21],
+    "dart": [20, 21],
+    "ex": [7, 10],
+    "zig": [12, 13],
+    "mm": [16, 16],
+    "sql": [8, 10],
+    "tf": [7],
 }
 BASES_OF_CART = {
     "cs": ["Basket<Line>", "IPriced"],
@@ -84,7 +125,7 @@ def parse(suffix, text=None):
 
 def test_every_language_has_a_sample():
     assert {language_of(f"sample.{suffix}") for suffix in OUTLINES} >= {
-        each for each in LANGUAGES if not each.resolves
+        each for each in LANGUAGES if not (each.resolves or each.layout)
     }
 
 

@@ -130,7 +130,7 @@ def test_absurd_nesting_is_refused():
 
 def test_every_language_has_a_sample_with_symbols():
     files = [parse(path.name, path.read_bytes()) for path in SAMPLES]
-    assert {file.language.name for file in files} == {each.name for each in LANGUAGES}
+    assert {file.language for file in files} >= {each for each in LANGUAGES if not each.layout}
     for file in files:
         assert file.symbols, file.path
         assert not file.has_errors, file.path
@@ -178,3 +178,22 @@ def test_each_member_of_a_go_group_has_its_own_lines():
 def test_a_swift_operator_is_one_symbol():
     source = "struct V {\n static func == (l: V, r: V) -> Bool { true }\n func f<T>(x: T) {}\n}"
     assert [row[1] for row in outline("a.swift", source)] == ["V", "V.==", "V.f"]
+
+
+CONFLICT = "<<<<<<< HEAD\n{}\n||||||| base\nold\n=======\n{}\n>>>>>>> topic\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "ours", "theirs", "after"),
+    [
+        ("a.py", "class C:\n", "  def a(self,", "  def a(self, x,", "  ):\n    1\n  def b(s): 1\n"),
+        ("a.ts", "class C {\n", "a() {", "a(x) {", "}\nb() {}\n}\n"),
+        ("a.java", "class C {\n", "void a() {", "void a(int x) {", "}\nvoid b() {}\n}\n"),
+        ("a.rb", "class C\n", "def a", "def a(x)", "end\ndef b; end\nend\n"),
+        ("a.rs", "impl C {\n", "fn a() {}", "fn b() {}", "}\n"),
+    ],
+)
+def test_definitions_stay_in_place_around_a_conflict(path, before, ours, theirs, after):
+    file = parse(path, before + CONFLICT.format(ours, theirs) + after)
+    assert [each.qualified for each in file.symbols if each.kind == "method"] == ["C.a", "C.b"]
+    assert file.has_errors

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
@@ -12,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Covers, Step
 from nib_indexer.analysis.words import count_lines, whole_words
-from nib_indexer.languages import family_of, is_test_path, language_of
+from nib_indexer.languages import is_test_path
 from nib_indexer.model.verdict import Doubt, Reason
-from nib_indexer.ranking.index.roles import is_code, is_data, is_prose
+from nib_indexer.ranking.index.roles import is_data, is_prose
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.references import References
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
     from nib_indexer.model.source import Use
     from nib_indexer.workspace.snapshot import Snapshot
-
-_GETTER = re.compile(r"(?:get|is)([A-Z])(\w*)")
 
 
 class Standing(IntEnum):
@@ -75,7 +72,7 @@ class Accounts:
             return None
         if path in unchecked or self._snapshot.out_of_time:
             return Standing.UNCHECKED
-        return None if is_code(path) or path == usage.symbols[0].path else Standing.TEXT
+        return None if self._is_code(path) or path == usage.symbols[0].path else Standing.TEXT
 
     def _tally_file(
         self, usage: Usage, path: str, taken: frozenset[int], standing: Standing | None
@@ -91,9 +88,6 @@ class Accounts:
         """Yield the lines that may mean the symbol where no resolver looks, prose last."""
         symbol, usage = symbols[0], self._references.search(symbols, covers)
         taken, unchecked = _lines_of(usage.steps), dict(usage.unchecked)
-        for step in self._property_reads(symbol, covers):
-            taken.add((step.path, step.line))
-            yield step
         holders = filter(covers, self._snapshot.files_with_word(symbol.name))
         for path in sorted(holders, key=_likeliest_first):
             unread = self._unread_standing(path, usage, unchecked)
@@ -102,7 +96,11 @@ class Accounts:
                     standing in (Standing.TEXT, Standing.OTHER_LANGUAGE)
                     and (path, line) not in taken
                 ):
-                    language = language_of(path) if standing is Standing.OTHER_LANGUAGE else None
+                    language = (
+                        self._snapshot.language_of(path)
+                        if standing is Standing.OTHER_LANGUAGE
+                        else None
+                    )
                     reason = (
                         Reason(Doubt.BY_NAME, language.name) if language else Reason(Doubt.TEXT)
                     )
@@ -115,7 +113,7 @@ class Accounts:
         symbols, symbol, otherwise = usage.symbols, usage.symbols[0], unread or Standing.TEXT
         in_code: dict[int, Standing] = {}
         if unread is None:
-            is_kin = family_of(path) == family_of(symbol.path)
+            is_kin = self._snapshot.family_of(path) == self._snapshot.family_of(symbol.path)
             in_code = {
                 use.offset: _standing(use, is_kin) for use in self._uses(symbol, path, usage)
             }
@@ -128,19 +126,10 @@ class Accounts:
     def _uses(self, symbol: Symbol, path: str, usage: Usage) -> list[Use]:
         if path in usage.seen:
             return usage.seen[path]
-        return self._snapshot.file(path).uses_of(symbol.name) if is_code(path) else []
+        return self._snapshot.file(path).uses_of(symbol.name) if self._is_code(path) else []
 
-    def _property_reads(self, symbol: Symbol, covers: Covers) -> Iterator[Step]:
-        """A template reads `getTotal()` as `.total`."""
-        if symbol.kind != "method" or not (getter := _GETTER.fullmatch(symbol.name)):
-            return
-        name = getter[1].lower() + getter[2]
-        reason = Reason(Doubt.PROPERTY, name)
-        for path in filter(covers, self._snapshot.files_with_word(name)):
-            if not (language_of(path) or is_prose(path) or is_data(path)):
-                data = self._snapshot.data(path)
-                reads = {n: at for n, at in whole_words(data, name) if data[at - 1 : at] == b"."}
-                yield from (Step(path, reason, "text", at, line) for line, at in reads.items())
+    def _is_code(self, path: str) -> bool:
+        return self._snapshot.language_of(path) is not None and not is_prose(path)
 
 
 def _standing(use: Use, is_kin: bool) -> Standing:

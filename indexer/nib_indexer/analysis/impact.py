@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Node, Remark, Step, symbols_among
 from nib_indexer.analysis.tests import TEST_DEPTH, once_each
-from nib_indexer.languages import family_of
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.verdict import Doubt, Reason
 
@@ -87,9 +86,11 @@ def _uses_of_removed(analysis: Analysis, removed: list[Symbol]) -> Iterator[Step
 def _where_to_look(snapshot: Snapshot, removed: list[Symbol]) -> dict[str, set[str]]:
     places: dict[str, set[str]] = {}
     for symbol in filter(_is_code, removed):
-        family = family_of(symbol.path)
+        family = snapshot.family_of(symbol.path)
         paths = {
-            path for path in snapshot.files_with_word(symbol.name) if family_of(path) == family
+            path
+            for path in snapshot.files_with_word(symbol.name)
+            if snapshot.family_of(path) == family
         }
         *owners, _ = symbol.qualified.split(".")
         if owners and snapshot.files_defining(symbol.name):

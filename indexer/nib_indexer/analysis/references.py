@@ -9,11 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Covers, Step, everywhere
+from nib_indexer.analysis.templates import dialect_of, template_spellings, template_uses
 from nib_indexer.analysis.usage import Usage
 from nib_indexer.base import limits
 from nib_indexer.base.caches import Lru
 from nib_indexer.base.sorted_paths import parent_of
-from nib_indexer.languages import family_of, is_test_path
+from nib_indexer.languages import is_test_path
 from nib_indexer.model.verdict import SYNTAX, Doubt, Grade, Link, Reason, Target, Verdict
 
 if TYPE_CHECKING:
@@ -112,6 +113,9 @@ class References:
             elif verdict.grade is Grade.EXTERNAL:
                 external.append(Step(path, line=use.line))
         usage.awaits_verdicts |= any(verdict.is_pending for verdict in verdicts)
+        symbol = usage.symbols[0]
+        if dialect := dialect_of(path, self._snapshot.family_of(symbol.path)):
+            steps += template_uses(file, dialect, symbol)
         usage.check_off(seen, steps, external)
 
     def _likeliest_first(
@@ -129,15 +133,19 @@ class References:
 
     def _candidates(self, symbols: Sequence[Symbol], covers: Covers) -> dict[str, list[str]]:
         """Return the files that could name the symbols, each with the names to look for."""
-        family = family_of(symbols[0].path)
+        family = self._snapshot.family_of(symbols[0].path)
         is_local = all(map(self._syntax.is_local, symbols))
         names = dict.fromkeys(name for each in symbols for name in self._syntax.spellings(each))
         found: dict[str, list[str]] = {}
         for name in names:
             paths = {s.path for s in symbols} if is_local else self._snapshot.files_with_word(name)
             for path in paths:
-                if family_of(path) == family and covers(path):
+                if self._snapshot.family_of(path) == family and covers(path):
                     found.setdefault(path, []).append(name)
+        for name in () if is_local else template_spellings(symbols[0], family):
+            for path in self._snapshot.files_with_word(name):
+                if dialect_of(path, family) and covers(path):
+                    found.setdefault(path, [])
         return found
 
 

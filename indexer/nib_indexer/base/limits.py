@@ -1,6 +1,8 @@
 """The limits that docs/guarantees.md states. Past one comes a refusal or a named skip."""
 
 MAX_FILE_BYTES = 4 * 2**20
+MAX_NOTEBOOK_BYTES = 2**30
+"""Nearly all of a large notebook is output, which is dropped as it is read."""
 MAX_FILES = 500_000
 MAX_FOLDER_DEPTH = 100
 MAX_PATH_CHARS = 4096
@@ -23,3 +25,11 @@ PARTIAL_ANSWER_SECONDS = 23.0
 CALL_SECONDS = 24.0
 # A server's call that needs the whole index waits for it only if about this much work is left.
 SERVER_PATIENCE_SECONDS = 2.0
+
+
+def is_notebook(path: str) -> bool:
+    return path[-6:].lower() == ".ipynb"
+
+
+def most_bytes(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if is_notebook(path) else MAX_FILE_BYTES

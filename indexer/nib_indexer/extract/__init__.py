@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from pkgutil import resolve_name
 
+from tree_sitter import Tree
+
+from nib_indexer.extract.conflicts import conflict_noise
 from nib_indexer.extract.gather import Gatherer
-from nib_indexer.extract.grammar import load_grammar
+from nib_indexer.extract.grammar import Grammar, load_grammar
+from nib_indexer.extract.regions import Layout, framed
 from nib_indexer.extract.repair import without_damage
 from nib_indexer.model.facts import Facts
 from nib_indexer.model.language import Language
@@ -18,17 +23,37 @@ __all__ = ["extract"]
 def extract(language: Language, path: str, data: bytes) -> Facts:
     """Return the facts of a file, whose `data` is UTF-8 with LF line ends."""
     grammar = load_grammar(language)
-    gatherer: type[Gatherer] = resolve_name(language.gatherer) if language.gatherer else Gatherer
-    hidden = gatherer.noise(data)
-    tree = grammar.parser.parse(_blanked(data, hidden))
-    has_errors = tree.root_node.has_error
-    facts = gatherer(grammar, path, data).read(tree, hidden, has_errors)
-    if has_errors and (mended := without_damage(grammar, data, tree)):
-        other = gatherer(grammar, path, data).read(mended, hidden, has_errors)
-        # The parser's own recovery keeps more, so it stands unless it hid or bent a symbol.
-        if _outline(other) - _outline(facts):
-            return other
+    kind: type[Gatherer] = resolve_name(language.gatherer) if language.gatherer else Gatherer
+    layout: Layout | None = resolve_name(language.layout)(data) if language.layout else None
+    text, ranges = framed(data, layout.scripts) if layout else (data, [])
+
+    def read(tree: Tree, hidden: list[Span]) -> Facts:
+        gatherer = kind(grammar, path, data)
+        if layout:
+            gatherer.add_layout(layout)
+        return gatherer.read(tree, hidden, has_errors)
+
+    with grammar.confined_to(ranges):
+        hidden = kind.noise(text)
+        tree = _parse(grammar, text, hidden)
+        has_errors = tree.root_node.has_error
+        if has_errors and (sides := conflict_noise(data, partial(_parses, grammar, text, hidden))):
+            text = _blanked(text, sides)
+            tree, hidden = _parse(grammar, text, hidden), hidden + sides
+        mended = without_damage(grammar, text, tree) if tree.root_node.has_error else None
+    facts = read(tree, hidden)
+    # The parser's own recovery keeps more, so it stands unless it hid or bent a symbol.
+    if mended and _outline(other := read(mended, hidden)) - _outline(facts):
+        return other
     return facts
+
+
+def _parse(grammar: Grammar, text: bytes, hidden: list[Span]) -> Tree:
+    return grammar.parser.parse(_blanked(text, hidden))
+
+
+def _parses(grammar: Grammar, text: bytes, hidden: list[Span], more: list[Span]) -> bool:
+    return not _parse(grammar, text, hidden + more).root_node.has_error
 
 
 def _blanked(data: bytes, spans: list[Span]) -> bytes:

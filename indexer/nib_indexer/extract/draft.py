@@ -40,6 +40,7 @@ class Draft:
     yields: Rows = field(default_factory=list)
     decorators: list[Span] = field(default_factory=list)
     import_spans: list[Span] = field(default_factory=list)
+    regions: list[Span] = field(default_factory=list)
     expressions: list[tuple[int, int, str, list[Span], int]] = field(default_factory=list)
     """End, start, operator, operands, and where the name of the callee ends if there is one."""
 
@@ -76,6 +77,7 @@ class Draft:
             "yields": self.yields,
             "decorators": sorted(self.decorators),
             "import_spans": self.import_spans,
+            "regions": sorted(self.regions),
             **self._expression_tables(words),
         }
         parts = {

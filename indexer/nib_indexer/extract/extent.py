@@ -37,7 +37,9 @@ class Extents:
         first, end = whole.byte_range
         start_line = line = whole.start_point[0] + 1
         end_line = whole.end_point[0] + 1
-        if end_line > line:
+        if "last" in captures:  # The grammar has no one node for the whole.
+            end, end_line = self._code_end(captures["last"][0])
+        elif end_line > line:
             end, end_line = self._code_end(whole)
         start = head = first
         if first in self._decorator_before or first in self._code_after:

@@ -17,6 +17,7 @@ from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.grammar import Captures, Grammar, span_if, span_of
 from nib_indexer.extract.imports import name_spans, read_import, without_repeats
 from nib_indexer.extract.nesting import Nesting, Placement
+from nib_indexer.extract.regions import Layout, add_markup, framed, outside
 from nib_indexer.extract.tokens import names_in_format, scan_tokens
 from nib_indexer.model.facts import Facts, Import, link_key
 from nib_indexer.model.skeleton import CALL, TYPE_ARGUMENTS, BranchKind, Span
@@ -60,6 +61,7 @@ class Gatherer:
         self._scopes: dict[tuple[int, int, str], Placement] = {}
         self._unbound: set[int] = set()
         self._marks: dict[str, list[Span]] = defaultdict(list)
+        self._markup_matches: list[tuple[int, Captures]] = []
 
     @staticmethod
     def noise(data: bytes) -> list[Span]:
@@ -70,8 +72,23 @@ class Gatherer:
         self.draft.has_errors = has_errors
         for start, end in unparsed:
             scan_tokens(self.data, start, end, self.draft)
-        self._take(self.grammar.matches(tree))
+        self._take(self.grammar.matches(tree) + self._markup_matches)
         return self._finish()
+
+    def add_layout(self, layout: Layout) -> None:
+        """Take in what the markup of a file says, before `read` takes in its scripts."""
+        data, draft, language = self.data, self.draft, self.grammar.language
+        add_markup(layout, data, draft)
+        if language.keywords:
+            draft.prose_borders += chain.from_iterable(outside(layout.scripts, len(data)))
+        if name := language.component_of(self.path):
+            self.nesting.add_component(name)
+        if layout.expressions:
+            tree = self.grammar.parse_regions(*framed(data, layout.expressions))
+            self._markup_matches = self.grammar.matches(tree)
+        for (start, end), names, _ in layout.scopes:
+            self._scopes[start, end, "scope"] = start, -end, end, "scope", {}
+            self._named |= {first: (first, -last, first, "local", {}) for first, last in names}
 
     def text(self, node: Node) -> str:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import cast
 
 from tree_sitter import Node, Parser, Query, QueryCursor, QueryError, Range, Tree
@@ -28,9 +31,15 @@ class Grammar:
 
     def parse_regions(self, data: bytes, regions: list[Range]) -> Tree:
         """Parse some parts of a file as one text. Nodes keep their places in the whole."""
+        with self.confined_to(regions):
+            return self.parser.parse(data)
+
+    @contextmanager
+    def confined_to(self, regions: list[Range]) -> Iterator[None]:
+        """Have the parser read only these parts of any text; with none, all of it."""
         self.parser.included_ranges = regions
         try:
-            return self.parser.parse(data)
+            yield
         finally:
             del self.parser.included_ranges
 
@@ -38,15 +47,21 @@ class Grammar:
 @cache
 def load_grammar(language: Language) -> Grammar:
     try:
-        syntax = get_language(cast(SupportedLanguage, language.grammar))
-        patterns = "\n".join(file.read_text(encoding="utf-8") for file in language.queries)
-        query = Query(syntax, patterns)
+        parser, query = _compiled(language.grammar, language.queries)
     except (LookupError, QueryError, OSError) as error:
         raise NibError(
             f"The {language.name} grammar or its query cannot be loaded ({error}). "
             "Reinstall mcp-nib to get the grammar version that it pins."
         ) from error
-    return Grammar(language, Parser(syntax), query)
+    return Grammar(language, parser, query)
+
+
+@cache
+def _compiled(grammar: str, queries: tuple[Path, ...]) -> tuple[Parser, Query]:
+    """A query is slow to compile, and a language shares it with the formats that hold it."""
+    syntax = get_language(cast(SupportedLanguage, grammar))
+    patterns = "\n".join(file.read_text(encoding="utf-8") for file in queries)
+    return Parser(syntax), Query(syntax, patterns)
 
 
 def span_of(nodes: list[Node]) -> Span:

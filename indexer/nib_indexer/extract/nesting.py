@@ -100,6 +100,15 @@ class Nesting:
         self._draft.bindings += self._locals
         self._draft.scopes += self._scopes
 
+    def add_component(self, name: str) -> None:
+        """Define the symbol that stands for the whole file. Its name is written nowhere."""
+        data, draft = self._data, self._draft
+        lines = 1, 1, data.rstrip().count(b"\n") + 1
+        place = -1, False, False, 0, 0, 0, 0, len(data), frozenset({"component", "exported"})
+        draft.symbols.append(Symbol(self._path, 0, name, name, "module", *lines, *place))
+        draft.bound_names.append(name)
+        draft.bindings.append(_binding(0, BindingKind.DETACHED, 0, {}))
+
     def scope_at(self, offset: int) -> int:
         number = bisect_right(self._scopes, offset, key=itemgetter(0)) - 1
         while number > 0 and self._scopes[number].end <= offset:
@@ -164,7 +173,10 @@ class Nesting:
                 self._push(_Frame(*inner, f"{symbol.qualified}.", outer.type_scope))
         else:
             symbol = self._add_symbol(_tidy(name, kind), role, offset, captures, outer)
-            start, end = captures[role][0].byte_range
+            start, end = (
+                captures[role][0].start_byte,
+                captures.get("last", captures[role])[0].end_byte,
+            )
             opened = ScopeKind.TYPE if symbol.is_type else _OPENS.get(kind, ScopeKind.FUNCTION)
             place = opened, self._stack[-1].innermost, symbol.number
             spans = *span_if(captures, "owner"), *span_if(captures, "type")

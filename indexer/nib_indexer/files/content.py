@@ -66,7 +66,7 @@ def read_content(path: str) -> Content:
     try:
         status = os.lstat(path)
         stamp = trusted_stamp(status)
-        if skip := _reason_to_skip(status):
+        if skip := _reason_to_skip(path, status):
             return Content(stamp, b"", b"", skip)
         with open(os.open(path, _READ_ONLY), "rb", 0) as file:
             raw = file.readall() or b""
@@ -97,13 +97,13 @@ def _is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0) & _LEADS_AWAY)
 
 
-def _reason_to_skip(status: os.stat_result) -> str:
+def _reason_to_skip(path: str, status: os.stat_result) -> str:
     if _is_link(status):
         return Skip.SYMBOLIC_LINK
     if not stat.S_ISREG(status.st_mode):
         return Skip.NOT_REGULAR
-    if status.st_size > limits.MAX_FILE_BYTES:
-        return f"larger than {limits.MAX_FILE_BYTES // 2**20} MB"
+    if status.st_size > limits.most_bytes(path):
+        return f"larger than {limits.most_bytes(path) // 2**20} MB"
     return ""
 
 

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from nib_indexer.base.errors import NibError
+from nib_indexer.base.limits import is_notebook
 
 _SNIFFED_BYTES = 8000
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -31,6 +32,12 @@ def decode_with_doubt(raw: bytes, path: str) -> tuple[bytes, str]:
     data, doubt = (raw, "") if raw.isascii() else _as_utf8(raw)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
+    if is_notebook(path):
+        from nib_indexer.files.notebooks import as_script
+
+        if (script := as_script(data.decode(errors="replace"))) is None:
+            return data, "is not a valid notebook, so its cells are not read"
+        data = script.encode(errors="replace")
     return data, doubt
 
 

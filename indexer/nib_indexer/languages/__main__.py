@@ -15,7 +15,8 @@ Every other text file can be searched and read.
 def capability_table() -> str:
     rows = [HEADER]
     for language in LANGUAGES:
-        files = " ".join(f"`{suffix}`" for suffix in language.suffixes)
+        claimed = [f"some `{each}`" if each else "scripts" for each, _ in language.claims]
+        files = ", ".join(filter(None, [" ".join(f"`{e}`" for e in language.suffixes), *claimed]))
         links = "resolved | followed" if language.resolves else "by name | no"
         abilities = "headings | no | no" if language.name == "markdown" else f"yes | {links}"
         rows.append(f"| {language.name} | {files} | {abilities} |")

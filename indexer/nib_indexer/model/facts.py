@@ -31,7 +31,7 @@ CALLABLE_KINDS = frozenset({"function", "method", "macro"})
 VARIABLE_KINDS = frozenset({"variable", "constant", "field"})
 
 _PATH_SEPARATOR = re.compile(r"::|[./<]")
-_SUFFIX = re.compile(r"[mc]?js|[jt]sx?|[ch](?:c|h|pp|xx)?|inl")
+_SUFFIX = re.compile(r"[mc]?js|[jt]sx?|[ch](?:c|h|pp|xx)?|inl|vue|svelte|astro")
 
 
 class Symbol(NamedTuple):
@@ -128,6 +128,8 @@ class Facts:
     names = _Stored[Span](tuple)
     decorators = _Stored[Span](tuple)
     import_spans = _Stored[Span](tuple)
+    regions = _Stored[Span](tuple)
+    """Where its scripts are, if the file is not all code."""
     prose_borders = _Stored[tuple[int, ...]](tuple)
     type_names = _Stored[tuple[int, ...]](tuple)
     _symbols = _Stored[tuple[int, ...]](tuple)
@@ -163,6 +165,11 @@ class Facts:
     @property
     def is_parsed(self) -> bool:
         return len(self.scopes) > 0
+
+    def is_in_script(self, offset: int) -> bool:
+        """Tell a byte of a script from one of the markup around it."""
+        number = self.regions.count_below(offset + 1) - 1
+        return number >= 0 and offset < self.regions[number][1]
 
     # Symbols and imports
 

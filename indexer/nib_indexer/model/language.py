@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+
+Claim = tuple[str, bytes]
+"""A suffix, and a pattern that the text of such a file has if it is in a language."""
+
+_COMPONENT_FILE = re.compile(r"(?:^|/)([A-Z]\w*|[a-z]\w*(?:-\w+)+)\.[^/]+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,6 +19,7 @@ class Language:
 
     name: str
     suffixes: tuple[str, ...]
+    """Or whole names, such as `Rakefile`."""
     queries: tuple[Path, ...]
     """Where two patterns match one name, the earlier wins."""
     grammar: str = ""
@@ -32,6 +40,11 @@ class Language:
     """Its `ModuleSystem`. With that and `types`, uses are resolved and not only matched by name."""
     types: str = ""
     """Its `TypeRules`."""
+    claims: tuple[Claim, ...] = ()
+    layout: str = ""
+    """If only regions of a file are code, the function that gives its `Layout`."""
+    is_component: bool = False
+    """Whether a file is itself a symbol, which bears the file's name."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "grammar", self.grammar or self.name)
@@ -40,6 +53,24 @@ class Language:
     @property
     def resolves(self) -> bool:
         return bool(self.modules)
+
+    def inside(self, name: str, suffixes: tuple[str, ...], layout: str, **rest: Any) -> Language:
+        """Return the row for files of another sort that hold code in this language."""
+        return replace(self, name=name, suffixes=suffixes, layout=layout, **{"claims": (), **rest})
+
+    def component_of(self, path: str) -> str:
+        """Return the name of the component that a file is. An `index` or a `+page` has none."""
+        found = _COMPONENT_FILE.search(path) if self.is_component else None
+        return pascal_case(found[1]) if found else ""
+
+
+def pascal_case(hyphenated: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in hyphenated.split("-"))
+
+
+def shebang(programs: str) -> Claim:
+    """Claim the scripts with no suffix that one of some programs runs."""
+    return "", rb"\A#!.*?[/ ](?:%s)[\d.]*(?:\s|\Z)" % programs.encode()
 
 
 def queries_beside(module_file: str, *names: str) -> tuple[Path, ...]:

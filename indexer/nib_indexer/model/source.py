@@ -104,6 +104,8 @@ class SourceFile:
     def signature(self, symbol: Symbol) -> str:
         """Return a symbol's header on one line."""
         header = self.span(symbol.head, min(symbol.body, symbol.head + 8 * MAX_SIGNATURE_CHARS))
+        if "component" in symbol.modifiers:
+            return f"<{symbol.name}>"
         if symbol.kind in VARIABLE_KINDS or symbol.kind in ("heading", "macro"):
             header = header.partition("\n")[0]
         else:

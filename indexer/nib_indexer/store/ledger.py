@@ -26,6 +26,8 @@ class LedgerEntry(NamedTuple):
     """Why the file is not indexed, if it is not."""
     remark: str = ""
     """What is amiss with a file that is indexed all the same."""
+    language: str = ""
+    """Its name, where the file's text decides it and not the suffix."""
 
 
 Page = dict[str, LedgerEntry]

@@ -39,10 +39,14 @@ class Record(NamedTuple):
     defines: Sequence[str] = ()
     links: Sequence[str] = ()
     passages: Sequence[Fields] = ()
+    language: str = ""
+    """As in its `LedgerEntry`. It is known along with the words."""
 
     @property
     def entry(self) -> LedgerEntry:
-        return LedgerEntry(key_of(self.path), self.stamp, self.digest, self.skip, self.remark)
+        return LedgerEntry(
+            key_of(self.path), self.stamp, self.digest, self.skip, self.remark, self.language
+        )
 
 
 def spaced_words(data: bytes) -> str:

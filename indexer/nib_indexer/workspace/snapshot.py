@@ -13,7 +13,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.base.sorted_paths import below, parent_of
 from nib_indexer.files.content import current_stamp, read_content, read_if_stamped
 from nib_indexer.files.decoding import decode
-from nib_indexer.languages import Language, language_of
+from nib_indexer.languages import BY_NAME, Language, depends_on_text, language_of
 from nib_indexer.model.facts import Facts, Symbol
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store import queries
@@ -115,7 +115,12 @@ class Snapshot:
         return sorted(stored + pending) if pending else stored
 
     def language_of(self, path: str) -> Language | None:
-        return language_of(path)
+        entry = self._find(path) if depends_on_text(path) else None
+        return BY_NAME[entry.language] if entry and entry.language else language_of(path)
+
+    def family_of(self, path: str) -> str:
+        language = self.language_of(path)
+        return language.family if language else ""
 
     def installed(self, ecosystem: str, name: str, folder: str) -> Sequence[str]:
         return ()
@@ -162,7 +167,7 @@ class Snapshot:
             file = (
                 cached[0]
                 if cached
-                else SourceFile(path, decode(raw, path), self.facts(path), language_of(path))
+                else SourceFile(path, decode(raw, path), self.facts(path), self.language_of(path))
             )
             self._caches.files.put(self.version(path), (file, stamp), len(raw) + _CACHE_ENTRY_BYTES)
         checked.add(path)

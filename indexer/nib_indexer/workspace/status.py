@@ -10,7 +10,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.files.home import index_folders
 from nib_indexer.files.survey import Survey
 from nib_indexer.languages import language_of
-from nib_indexer.store.ledger import Ledger
+from nib_indexer.store.ledger import Ledger, LedgerEntry
 from nib_indexer.store.location import IndexLocation
 from nib_indexer.store.manifest import NAME, Manifest, read_manifest
 from nib_indexer.store.schema import store_name
@@ -48,7 +48,7 @@ def status(repository: Repository) -> dict[str, Any]:
     elif state == "ready" and pending:
         state = "stale"
     paths = ledger.listing.by_key.values()
-    languages = Counter(found.name if (found := language_of(path)) else "text" for path in paths)
+    languages = Counter(_language_name(path, ledger.entries[path]) or "text" for path in paths)
     flagged = [(printable(path), entry) for path, entry in sorted(ledger.flagged.items())]
     return {
         **manifest.as_json(),
@@ -82,9 +82,13 @@ def explain(repository: Repository, typed: str) -> str:
         or rules.why_left_out(path)
     ):
         return confinement.why_absent(location.root, rules, ledger, path)
-    language = language_of(path)
     remark = f", but it {entry.remark}" if entry.remark else ""
-    return f"{path} is indexed as {language.name if language else 'plain text'}{remark}."
+    return f"{path} is indexed as {_language_name(path, entry) or 'plain text'}{remark}."
+
+
+def _language_name(path: str, entry: LedgerEntry) -> str:
+    language = language_of(path)
+    return entry.language or (language.name if language else "")
 
 
 def cached_indexes() -> list[CachedIndex]:

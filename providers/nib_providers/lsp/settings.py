@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from nib_indexer import LANGUAGES, NibError, decode
+from nib_indexer import LANGUAGES, bad_settings, read_settings
 from nib_providers.lsp.servers import SERVERS, Server
 
 SETTINGS_VERSION = 1
@@ -33,12 +31,8 @@ class _Settings(BaseModel):
     version: int = SETTINGS_VERSION
     trusted: tuple[Path, ...] = ()
     servers: dict[str, _Entry] = {}
-
-
-def settings_path() -> Path:
-    home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-    # A relative folder would be looked up from the current one, which is often the repository.
-    return (home if home.is_absolute() else Path.home() / ".config") / "mcp-nib" / "config.toml"
+    suffixes: dict[str, str] = {}
+    """Read by the indexer."""
 
 
 def load_servers(root: Path | None) -> list[Server]:
@@ -57,22 +51,18 @@ def load_servers(root: Path | None) -> list[Server]:
 
 
 def _read() -> _Settings:
-    path = settings_path()
-    try:
-        document = tomllib.loads(decode(path.read_bytes(), path.name).decode())
-    except FileNotFoundError:
-        return _Settings()
-    except (OSError, ValueError, NibError) as error:
-        raise _bad(str(error)) from error
+    document = read_settings()
     if document.get("version", SETTINGS_VERSION) != SETTINGS_VERSION:
-        raise _bad(f"this mcp-nib reads version {SETTINGS_VERSION} only, and may need an upgrade")
+        raise bad_settings(
+            f"this mcp-nib reads version {SETTINGS_VERSION} only, and may need an upgrade"
+        )
     try:
         settings = _Settings.model_validate(document)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise _bad(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
+        raise bad_settings(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from error
     if not all(folder.expanduser().is_absolute() for folder in settings.trusted):
-        raise _bad("trusted takes absolute paths")
+        raise bad_settings("trusted takes absolute paths")
     return settings
 
 
@@ -88,10 +78,10 @@ def _apply(name: str, entry: _Entry, row: Server | None) -> Server:
         env=_merge(row.env, entry.env),
     )
     if not (server.command and server.languages):
-        raise _bad(f"servers.{name} needs a command and languages")
+        raise bad_settings(f"servers.{name} needs a command and languages")
     known = sorted(language.name for language in LANGUAGES)
     if unknown := sorted(set(entry.languages) - set(known)):
-        raise _bad(f"servers.{name}: {unknown[0]!r} is not one of {', '.join(known)}")
+        raise bad_settings(f"servers.{name}: {unknown[0]!r} is not one of {', '.join(known)}")
     return server
 
 
@@ -99,7 +89,3 @@ def _merge(base: Any, over: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(over, dict)):
         return over
     return base | {key: _merge(base.get(key), value) for key, value in over.items()}
-
-
-def _bad(problem: str) -> NibError:
-    return NibError(f"Cannot use {settings_path()}: {problem}. Mend or remove that file.")

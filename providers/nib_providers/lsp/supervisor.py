@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
+from nib_indexer import settings_path
 from nib_providers.lsp.documents import Documents
 from nib_providers.lsp.launch import environment, find_hazard
 from nib_providers.lsp.servers import Server, ServerError
-from nib_providers.lsp.settings import settings_path
 
 if TYPE_CHECKING:
     from nib_indexer import Snapshot

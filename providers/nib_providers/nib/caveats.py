@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from posixpath import basename
 from typing import TYPE_CHECKING
 
-from nib_indexer import Skip, everywhere, family_of, language_of, path_of
+from nib_indexer import Skip, everywhere, path_of
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
@@ -14,11 +13,11 @@ if TYPE_CHECKING:
     from nib_providers.core.call import Call
 
 _ALSO_USED_FROM = {
-    "c": (".cu", ".cuh", ".inc", ".m", ".mm", ".pyx", ".tcc"),
-    "jvm": (".clj", ".groovy", ".jsp"),
-    "javascript": (".astro", ".mdx", ".svelte", ".vue"),
-    "python": (".ipynb", ".pxd", ".pyx"),
-    "ruby": (".erb", ".haml", ".slim"),
+    "c": (".pyx",),
+    "jvm": (".clj", ".groovy"),
+    "javascript": (".mdx",),
+    "python": (".pxd", ".pyx"),
+    "ruby": (".haml", ".slim"),
 }
 
 
@@ -59,7 +58,7 @@ def note_steps(
     if guesses := sum(not step.is_proven for step in steps):
         reply.footnote(f"{len(steps) - guesses} proven, {counted(guesses, 'guess')}.")
     first = subject[0]
-    note_unresolved_language(reply, path_of(first))
+    note_unresolved_language(reply, snapshot, path_of(first))
     note_flaws(reply, snapshot, [path_of(first), *(step.path for step in steps[page])])
     name = None if isinstance(first, str) else first.name
     note_skipped_code(reply, snapshot, map(path_of, subject), name)
@@ -79,8 +78,8 @@ def note_flaws(reply: Reply, snapshot: Snapshot, paths: Iterable[str]) -> None:
         reply.footnote(f"{some(remarks, 2)}.")
 
 
-def note_unresolved_language(reply: Reply, path: str) -> None:
-    language = language_of(path)
+def note_unresolved_language(reply: Reply, snapshot: Snapshot, path: str) -> None:
+    language = snapshot.language_of(path)
     if language and not language.resolves:
         reply.footnote(f"names in {language.name} are matched by their spelling alone.")
 
@@ -102,15 +101,16 @@ def note_skipped_code(
     reply: Reply, snapshot: Snapshot, near: Iterable[str], name: str | None = None
 ) -> None:
     """Name only such files as could hold a use: in the languages of `near`, and with the name."""
-    families = set(map(family_of, near))
+    families = set(map(snapshot.family_of, near))
     could_hold = could_mention(snapshot, name) if name else everywhere
-    note_skipped(reply, snapshot, lambda path: family_of(path) in families and could_hold(path))
+    note_skipped(
+        reply, snapshot, lambda path: snapshot.family_of(path) in families and could_hold(path)
+    )
 
 
 def is_unparsed_user(snapshot: Snapshot, symbol: Symbol, path: str) -> bool:
     """Whether a file could use a symbol, in a language that is not followed."""
-    is_script = "." not in basename(path) and snapshot.data(path).startswith(b"#!")
-    return is_script or path.endswith(_ALSO_USED_FROM.get(family_of(symbol.path), ()))
+    return path.endswith(_ALSO_USED_FROM.get(snapshot.family_of(symbol.path), ()))
 
 
 def note_unparsed_users(reply: Reply, snapshot: Snapshot, symbol: Symbol) -> None:
@@ -131,4 +131,4 @@ def _unread(snapshot: Snapshot, code_only: bool) -> list[tuple[str, str]]:
     if not code_only:
         return [(path, reason) for path, reason in skipped if reason != Skip.BINARY]
     unparsed = [each for each in snapshot.remarks.items() if not snapshot.facts(each[0]).is_parsed]
-    return [(path, reason) for path, reason in (*skipped, *unparsed) if language_of(path)]
+    return [(path, reason) for path, reason in (*skipped, *unparsed) if snapshot.language_of(path)]

@@ -58,7 +58,7 @@ def definition(
             reply.footnote(f"{verdict.reason}.")
         caveats.note_skipped_code(reply, snapshot, [file.path], use.name)
     if not verdict.is_settled:
-        caveats.note_unresolved_language(reply, file.path)
+        caveats.note_unresolved_language(reply, snapshot, file.path)
     return reply.result()
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from pydantic import Field
 
-from nib_indexer import language_of, path_of
+from nib_indexer import path_of
 from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
 from nib_providers.nib import caveats
@@ -45,7 +45,7 @@ def impact(
     if not (changes.present or changes.removed or changes.deleted_files):
         reply.note(f"no changes since {quoted(base)} in the indexed files.")
         return reply.result()
-    _note_top_level_changes(reply, changes)
+    _note_top_level_changes(reply, snapshot, changes)
     walk = analysis.walk()
     users, tests = analysis.impact(changes, walk)
     caveats.note_limits(reply, walk)
@@ -73,9 +73,9 @@ def _change_hit(snapshot: Snapshot, change: Change) -> Hit:
     return node_hit(snapshot, change.node)._replace(remarks=(change.how,))
 
 
-def _note_top_level_changes(reply: Reply, changes: Changes) -> None:
+def _note_top_level_changes(reply: Reply, snapshot: Snapshot, changes: Changes) -> None:
     nodes = (change.node for change in changes.present)
-    if files := [node for node in nodes if isinstance(node, str) and language_of(node)]:
+    if files := [node for node in nodes if isinstance(node, str) and snapshot.language_of(node)]:
         reply.footnote(
             f"imports or top-level code changed in {some(files, 3)}; "
             "related with relation=importers lists what rests on that."

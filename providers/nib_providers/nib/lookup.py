@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer import NibError, language_of
+from nib_indexer import NibError
 from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
 from nib_providers.nib import address, caveats, names
@@ -77,7 +77,9 @@ def _note_unread(reply: Reply, snapshot: Snapshot, name: str, within: PathFilter
     could_mention = caveats.could_mention(snapshot, name)
     caveats.note_skipped(reply, snapshot, lambda path: within.covers(path) and could_mention(path))
     mentions = snapshot.files_with_word(name)
-    if unparsed := [path for path in mentions if within.covers(path) and not language_of(path)]:
+    if unparsed := [
+        path for path in mentions if within.covers(path) and not snapshot.language_of(path)
+    ]:
         reply.footnote(
             f"the word occurs in files of no supported language ({some(unparsed, 3)}); "
             "try search_text."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nib_indexer import NibError, language_of
+from nib_indexer import NibError
 from nib_providers.nib import address, caveats
 from nib_providers.nib.reply import Reply, quoted
 
@@ -29,11 +29,11 @@ def subject_of(
         case address.Named(symbols):
             return list(symbols)
         case address.Lines(path):
-            return _at_lines(snapshot, reply, place) or _whole_file(path)
+            return _at_lines(snapshot, reply, place) or _whole_file(snapshot, path)
         case address.File(path):
-            return _whole_file(path)
+            return _whole_file(snapshot, path)
         case address.Folder(path):
-            if code := [each for each in snapshot.paths_under(path) if language_of(each)]:
+            if code := [each for each in snapshot.paths_under(path) if snapshot.language_of(each)]:
                 return list(code)
             raise NibError(f"Could not look: {quoted(written)} has no file of a known language.")
         case address.Ambiguous():
@@ -61,7 +61,7 @@ def _at_lines(snapshot: Snapshot, reply: Reply, lines: address.Lines) -> list[No
     return list(found)
 
 
-def _whole_file(path: str) -> list[Node]:
-    if language_of(path) is None:
+def _whole_file(snapshot: Snapshot, path: str) -> list[Node]:
+    if snapshot.language_of(path) is None:
         raise NibError(f"Could not look: {caveats.unsupported(path)}")
     return [path]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from nib_indexer import Way, everywhere, family_of, is_code, is_test_path
+from nib_indexer import Way, everywhere, is_code, is_test_path
 from nib_providers.nib import caveats
 from nib_providers.nib.reply import Reply, some
 
@@ -89,10 +89,10 @@ def _where_leads_lie(snapshot: Snapshot, relation: Relation, symbol: Symbol) -> 
     # A subtype that we miss is in a language that we do not follow, and names its base.
     is_member = relation == "overrides" and symbol.kind in ("method", "field")
     base = symbol.qualified.split(".")[-2:][0] if is_member else symbol.name
-    holders, family = snapshot.files_with_word(base), family_of(symbol.path)
+    holders, family = snapshot.files_with_word(base), snapshot.family_of(symbol.path)
     return {
         path
         for path in holders
-        if (is_code(path) and family_of(path) != family)
+        if (is_code(path) and snapshot.family_of(path) != family)
         or caveats.is_unparsed_user(snapshot, symbol, path)
     }.__contains__

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from nib_providers.lsp.settings import settings_path
+from nib_indexer import settings_path
 
 
 @pytest.fixture

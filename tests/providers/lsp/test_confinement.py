@@ -4,12 +4,13 @@ import os
 
 import pytest
 
+from nib_indexer import settings_path
 from nib_indexer.base.errors import NibError
 from nib_providers.lsp import check_servers, resolver
 from nib_providers.lsp.dependencies import MAX_LINES, read_definition
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS, Server
-from nib_providers.lsp.settings import load_servers, settings_path
+from nib_providers.lsp.settings import load_servers
 from support import write_files
 
 LOOKUP = {"path": "use.py", "line": 7, "symbol": "lookup"}

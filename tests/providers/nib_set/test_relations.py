@@ -232,8 +232,8 @@ def test_what_may_use_a_symbol_unseen_is_named(ask_about):
     ask = ask_about("""
         #- cart.js
         export function total() {}
-        #- Cart.vue
-        <script setup>total()</script>
+        #- cart.mdx
+        {total()}
         #- shop.py
         def make(): ...
         #- tests/test_shop.py
@@ -241,7 +241,7 @@ def test_what_may_use_a_symbol_unseen_is_named(ask_about):
         @pytest.fixture
         def cart(): return make()
     """)
-    assert "Cart.vue" in ask("references", symbol="total").notes
+    assert "cart.mdx" in ask("references", symbol="total").notes
     assert "set-up code reach it too: cart" in ask("related", symbol="make", relation="tests").notes
 
 

@@ -1,6 +1,6 @@
 """Shell scripts."""
 
-from nib_indexer.model.language import Language, queries_beside
+from nib_indexer.model.language import Language, queries_beside, shebang
 
 LANGUAGES = (
     Language(
@@ -8,6 +8,7 @@ LANGUAGES = (
         (".sh", ".bash"),
         queries_beside(__file__, "bash"),
         comment="#",
+        claims=(shebang("sh|bash|dash|ksh"),),
         wrappers=("declaration_command",),
     ),
 )

@@ -20,5 +20,10 @@ def _row(name: str, suffixes: str, queries: str, types: str) -> Language:
 LANGUAGES = (
     _row("c", ".c", "c", "CTypes"),
     # A .h file may be either, and C++'s grammar reads nearly all of C.
-    _row("cpp", ".h .cc .cpp .cxx .hh .hpp .hxx .ipp .inl", "cpp c", "CppTypes"),
+    _row(
+        "cpp",
+        ".h .cc .cpp .cxx .hh .hpp .hxx .ipp .inl .tcc .tpp .inc .cu .cuh .ino",
+        "cpp c",
+        "CppTypes",
+    ),
 )

@@ -1,6 +1,6 @@
 """JavaScript and TypeScript."""
 
-from nib_indexer.model.language import Language, queries_beside
+from nib_indexer.model.language import Language, queries_beside, shebang
 
 _STATEMENTS = (
     "export_statement",
@@ -11,20 +11,33 @@ _STATEMENTS = (
 )
 
 
-def _row(name: str, suffixes: str, queries: str, types: str) -> Language:
+def _row(name: str, suffixes: str, queries: str, types: str, programs: str = "") -> Language:
     return Language(
         name,
         tuple(suffixes.split()),
         queries_beside(__file__, *queries.split()),
         family="javascript",
         wrappers=_STATEMENTS,
+        claims=(shebang(programs),) if programs else (),
         modules=f"{__name__}.modules:JavaScriptModules",
         types=f"{__name__}.types:{types}",
     )
 
 
 LANGUAGES = (
-    _row("typescript", ".ts .mts .cts", "typescript ecmascript", "TypeScriptTypes"),
+    _row(
+        "typescript",
+        ".ts .mts .cts",
+        "typescript ecmascript",
+        "TypeScriptTypes",
+        "deno|bun|tsx|ts-node",
+    ),
     _row("tsx", ".tsx", "typescript jsx ecmascript", "TypeScriptTypes"),
-    _row("javascript", ".js .jsx .mjs .cjs", "javascript jsx ecmascript", "JavaScriptTypes"),
+    _row(
+        "javascript",
+        ".js .jsx .mjs .cjs",
+        "javascript jsx ecmascript",
+        "JavaScriptTypes",
+        "node|nodejs|zx",
+    ),
 )

@@ -38,6 +38,10 @@ class JavaScriptModules(ModuleSystem):
     def bind(self, file: SourceFile, each: Import) -> Meaning:
         found = super().bind(file, each)
         module = self.engine.value_of_meaning(self.module(file, each))
+        if isinstance(module, Module) and module.path and each.name == "default":
+            first = self.engine.file(module.path).symbols[:1]
+            if first and "component" in first[0].modifiers:
+                return Meaning((first[0],))
         if isinstance(module, Module) and (not each.name or (each.name == "default" and not found)):
             whole = self._whole(module)
             is_object = all(isinstance(definition, Local) for definition in whole.definitions)
@@ -91,6 +95,7 @@ class JavaScriptModules(ModuleSystem):
 
     def aliases(self, symbol: Symbol) -> Iterator[str]:
         known = [(symbol.name, symbol.path)]
+        known += [("default", symbol.path)] if "component" in symbol.modifiers else []
         for name, origin in known:  # Grows as aliases of aliases turn up.
             found = self._default_importers(origin) if name in _UNNAMED else self.renamings(name)
             for alias, path, meaning in found:

@@ -12,7 +12,7 @@ from nib_indexer.base.jsonc import jsonc_object
 from nib_indexer.base.paths import folders_above, joined
 from nib_indexer.model.index import Index
 
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue")
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _CONFIGS = ("tsconfig.json", "tsconfig.app.json", "tsconfig.base.json", "jsconfig.json")
 _BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out)/((esm?|cjs|types|src)/)?")

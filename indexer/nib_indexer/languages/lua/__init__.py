@@ -1,6 +1,6 @@
 """Lua."""
 
-from nib_indexer.model.language import Language, queries_beside
+from nib_indexer.model.language import Language, queries_beside, shebang
 
 LANGUAGES = (
     Language(
@@ -8,6 +8,7 @@ LANGUAGES = (
         (".lua",),
         queries_beside(__file__, "lua"),
         comment="--",
+        claims=(shebang("lua|luajit"),),
         wrappers=("variable_declaration",),
     ),
 )

@@ -2,7 +2,7 @@
 
 import keyword
 
-from nib_indexer.model.language import Language, queries_beside
+from nib_indexer.model.language import Language, queries_beside, shebang
 
 LANGUAGES = (
     Language(
@@ -10,6 +10,7 @@ LANGUAGES = (
         (".py", ".pyi", ".pyw"),
         queries_beside(__file__, "python"),
         comment="#",
+        claims=(shebang("python|pypy|uv run"),),
         has_docstrings=True,
         keywords=tuple(map(str.encode, keyword.kwlist)),
         modules=f"{__name__}.modules:PythonModules",

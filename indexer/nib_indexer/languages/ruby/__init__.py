@@ -1,15 +1,15 @@
-"""Ruby."""
+"""Ruby, and the ERB templates that hold it."""
 
-from nib_indexer.model.language import Language, queries_beside
+from nib_indexer.model.language import Language, queries_beside, shebang
 
-LANGUAGES = (
-    Language(
-        "ruby",
-        (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder"),
-        queries_beside(__file__, "ruby"),
-        comment="#",
-        gatherer=f"{__name__}.gather:RubyGatherer",
-        modules=f"{__name__}.modules:RubyModules",
-        types=f"{__name__}.types:RubyTypes",
-    ),
+_RUBY = Language(
+    "ruby",
+    (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", "Rakefile", "Gemfile"),
+    queries_beside(__file__, "ruby"),
+    comment="#",
+    claims=(shebang("ruby"),),
+    gatherer=f"{__name__}.gather:RubyGatherer",
+    modules=f"{__name__}.modules:RubyModules",
+    types=f"{__name__}.types:RubyTypes",
 )
+LANGUAGES = (_RUBY, _RUBY.inside("erb", (".erb",), f"{__name__}.layout:erb"))

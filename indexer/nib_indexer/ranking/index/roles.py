@@ -11,7 +11,7 @@ from nib_indexer.languages import is_test_path, language_of
 
 _PROSE = frozenset({".adoc", ".markdown", ".md", ".mdx", ".rst", ".tex", ".txt"})
 _DATA = frozenset(
-    {".csv", ".dat", ".eps", ".geojson", ".ipynb", ".jsonl", ".lock", ".log", ".map", ".po", ".pot"}
+    {".csv", ".dat", ".eps", ".geojson", ".jsonl", ".lock", ".log", ".map", ".po", ".pot"}
     | {".snap", ".sum", ".svg", ".tsv", ".xlf"}
 )
 # Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.

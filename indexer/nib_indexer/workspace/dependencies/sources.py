@@ -13,7 +13,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.files.content import Content, current_stamp, read_content
 from nib_indexer.files.decoding import decode
 from nib_indexer.files.home import dependency_cache
-from nib_indexer.languages import extractor_version, language_of
+from nib_indexer.languages import extractor_version, language_in
 from nib_indexer.model.facts import Facts
 from nib_indexer.model.source import SourceFile
 from nib_indexer.workspace.call import current_call
@@ -56,7 +56,8 @@ def sources_of(paths: Sequence[str]) -> Iterator[SourceFile]:
 
 
 def _source(path: str, content: Content, blob: bytes) -> SourceFile:
-    file = SourceFile(path, decode(content.raw, path), Facts.unpack(path, blob), language_of(path))
+    data = decode(content.raw, path)
+    file = SourceFile(path, data, Facts.unpack(path, blob), language_in(path, data))
     _files.put(path, (file, content.stamp), len(content.raw) + len(blob))
     return file
 

@@ -8,7 +8,7 @@ from nib_indexer.base import limits
 from nib_indexer.base.errors import NibError
 from nib_indexer.files.content import UNTRUSTED, Content, Skip, read_content
 from nib_indexer.files.decoding import NotTextError, decode_with_doubt
-from nib_indexer.languages import language_of
+from nib_indexer.languages import Language, depends_on_text, language_in
 from nib_indexer.model.facts import Facts
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store.record import Record, text_terms
@@ -49,9 +49,15 @@ def make_record(job: Job) -> Record:
         data, doubt = decode_with_doubt(raw, path)
     except NotTextError:
         return Record(path, stamp, digest, Skip.BINARY)
-    words = f" {' '.join(text_terms(data))} ".encode()
-    facts, unparsed = _facts_of(job, data)
+    language = language_in(path, data)
+    terms = text_terms(data)
+    if language and (component := language.component_of(path)):
+        terms |= text_terms(component.encode())
+    words = f" {' '.join(terms)} ".encode()
+    facts, unparsed = _facts_of(job, language, data)
     record = Record(path, stamp, digest, "", unparsed or doubt, len(data), words)
+    if language and depends_on_text(path):
+        record = record._replace(language=language.name)
     if facts is None:
         return record
     defines, links = list(facts.defined_names()), list(facts.link_keys())
@@ -60,13 +66,13 @@ def make_record(job: Job) -> Record:
         return record
     from nib_indexer.ranking.index.passages import passages
 
-    file = SourceFile(path, data, facts, language_of(path))
+    file = SourceFile(path, data, facts, language)
     return record._replace(passages=list(passages(file)))
 
 
-def _facts_of(job: Job, data: bytes) -> tuple[Facts | None, str]:
+def _facts_of(job: Job, language: Language | None, data: bytes) -> tuple[Facts | None, str]:
     """Return the facts if they are wanted or free, and the reason if code was taken as text."""
-    if (language := language_of(job.path)) is None:
+    if language is None:
         return Facts.empty(job.path), ""
     if _is_minified(data):
         return Facts.empty(job.path), "is minified, so its symbols are skipped"

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from nib_indexer.base import limits
 from nib_indexer.files.decoding import decode
-from nib_indexer.languages import language_of
+from nib_indexer.languages import language_in
 from nib_indexer.model.facts import Facts
 from nib_indexer.model.source import SourceFile
 from nib_indexer.workspace.parsing.jobs import Extent, Job
@@ -19,10 +19,11 @@ def parse_sources(
     jobs = [
         Job(path, raw, Extent.FACTS)
         for path, raw in contents.items()
-        if len(raw) <= limits.MAX_FILE_BYTES
+        if len(raw) <= limits.most_bytes(path)
     ]
     with closing(shared_pool().run(jobs, checkpoint, urgent=True)) as records:
         for record in records:
             if record.facts is not None:
                 path, facts = record.path, Facts.unpack(record.path, record.facts)
-                yield SourceFile(path, decode(contents[path], path), facts, language_of(path))
+                data = decode(contents[path], path)
+                yield SourceFile(path, data, facts, language_in(path, data))

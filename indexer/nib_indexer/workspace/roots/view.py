@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from nib_indexer.base.caches import Memos
 from nib_indexer.base.errors import NibError
+from nib_indexer.languages import Language, language_of
 from nib_indexer.model.ids import is_absolute
 from nib_indexer.workspace import confinement
 from nib_indexer.workspace.dependencies import Dependencies
@@ -97,6 +98,10 @@ class View(Snapshot):
         if holder := self.mount_of(path) or self.package_of(path):
             return holder.file(path)
         raise NibError(self.why_absent(path))
+
+    def language_of(self, path: str) -> Language | None:
+        mount = self.mount_of(path)
+        return mount.snapshot.language_of(mount.path(path)) if mount else language_of(path)
 
     def facts(self, path: str) -> Facts:
         if not is_absolute(path):
