@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from nib_indexer.workspace.repository import Repository
+from nib_indexer import Repository, build_index
 from nib_providers.lsp import Bridge, resolver
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS
@@ -203,6 +203,7 @@ def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_p
         assert all("found no definition" in note for note in asker.notes), asker.notes
         return [(each.path, each.line) for each in verdict.targets] if verdict else []
 
+    build_index(root)
     with Repository.open(root) as repository, closing(servers):
         assert repository.read(look) == [(project.library, 2)]
         assert contents(root) == before
