@@ -23,7 +23,7 @@ def paired(
     for given in call.operands[1:]:
         if file.facts.expression_at(given, "spread"):
             return pairs  # It may fill any number of them.
-        if label := _label_of(file, given):
+        if label := label_of(file, given):
             taker = next((each for each in free if each.name == label), None)
             is_taken = takes_keywords or not any(each.name for each in parameters)
         else:
@@ -44,6 +44,6 @@ def value_span(file: SourceFile, given: Span) -> Span:
     return (label.value_start, label.value_end) if label and label.value_end == given[1] else given
 
 
-def _label_of(file: SourceFile, given: Span) -> str:
+def label_of(file: SourceFile, given: Span) -> str:
     name = file.names.starting_at(given[0]) if value_span(file, given) != given else None
     return file.span(*name) if name else ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nib_indexer.model.skeleton import TYPE_ARGUMENTS, BindingKind, Expression, Span
 from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.arguments import Pairs, paired, value_span
+from nib_indexer.resolve.syntax.arguments import Pairs, value_span
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.part import Part
 from nib_indexer.resolve.syntax.queries import Inferred
@@ -141,7 +141,7 @@ class Calls(Part):
         return isinstance(self.written_out(file, value_span(file, given)), Function)
 
     def _pairs(self, file: SourceFile, call: Expression, function: Callable) -> Pairs | None:
-        return paired(file, call, self.parameters(function), is_strict=False)
+        return self.rules(file).paired(file, call, self.parameters(function), is_strict=False)
 
     @memoised(())
     def _chosen(self, file: SourceFile, call: Expression, callee: Value) -> tuple[Callable, ...]:
@@ -158,7 +158,8 @@ class Calls(Part):
         by_count = {
             each: pairs
             for each in candidates
-            if (pairs := paired(file, call, self.parameters(each), is_strict=True)) is not None
+            if (pairs := self.rules(file).paired(file, call, self.parameters(each), is_strict=True))
+            is not None
         }
         if len(by_count) < 2:
             return tuple(by_count) or candidates

@@ -80,8 +80,11 @@ class Functions(Part):
     @memoised(())
     def shape(self, function: Symbol, receiver: Value) -> tuple[str, ...]:
         mapping = self.substitution(receiver, function) if receiver else {}
+        has_labels = self.rules(self.file(function.path)).overloads_by_label
         return tuple(
-            "..." * (each.kind == BindingKind.REST) + _spelling(substitute(each.type, mapping))
+            f"{each.name}:" * has_labels
+            + "..." * (each.kind == BindingKind.REST)
+            + _spelling(substitute(each.type, mapping))
             for each in self.parameters(self.function_of(function))
         )
 

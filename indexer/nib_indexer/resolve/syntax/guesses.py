@@ -9,7 +9,6 @@ from nib_indexer.base.paths import is_test_path, shared_folders
 from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from nib_indexer.model.skeleton import TOKENS, BindingKind
 from nib_indexer.model.source import SourceFile, Use
-from nib_indexer.resolve.syntax.arguments import paired
 from nib_indexer.resolve.syntax.engine import Engine
 
 MAX_GUESSES = 20
@@ -76,7 +75,9 @@ def _takes_arguments(engine: Engine, file: SourceFile, use: Use, symbol: Symbol)
     parameters = engine.parameters(engine.function_of(symbol))
     has_receiver = bool(parameters) and parameters[0].kind == BindingKind.RECEIVER
     forms = [parameters, parameters[1:]] if has_receiver else [parameters]
-    return any(paired(file, call, each, is_strict=True) is not None for each in forms)
+    return any(
+        engine.rules(file).paired(file, call, each, is_strict=True) is not None for each in forms
+    )
 
 
 def _score(file: SourceFile, use: Use, hint: set[str], symbol: Symbol) -> float:

@@ -6,7 +6,6 @@ from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from nib_indexer.model.skeleton import CALL, CONSTRUCTION, BindingKind, Member, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
-from nib_indexer.resolve.syntax.arguments import paired
 from nib_indexer.resolve.syntax.meaning import (
     UNKNOWN,
     Definition,
@@ -214,7 +213,9 @@ class Names(Part):
         ):
             return UNKNOWN
         forms = (self.parameters(each) for each in self.applicable(file, call))
-        if any(paired(file, call, each, is_strict=True) is not None for each in forms):
+        if any(
+            self.rules(file).paired(file, call, each, is_strict=True) is not None for each in forms
+        ):
             return UNKNOWN
         bases = [each for each in self.lineage(found.receiver, file) if isinstance(each, Foreign)]
         return external(f"{bases[0].name}.{file.span(*name)}") if bases else UNKNOWN

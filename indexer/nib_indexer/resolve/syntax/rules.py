@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
@@ -11,6 +11,7 @@ from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import Binding, BindingKind, Branch, Expression, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Link
+from nib_indexer.resolve.syntax.arguments import Pairs, paired
 from nib_indexer.resolve.syntax.library import Library, Protocol, load_library
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role
 from nib_indexer.resolve.syntax.operators import Operators
@@ -68,6 +69,8 @@ class TypeRules(Operators):
     overloads: ClassVar[Literal["never", "first", "best"]] = "never"
     """`first`: they are one function with several signatures. `best`: they are different ones."""
     inherits_overloads: ClassVar[bool] = False
+    overloads_by_label: ClassVar[bool] = False
+    """Whether functions may differ by the names of their parameters alone."""
     foreign_bases_hide: ClassVar[bool] = False
     """Whether an external base may have a member before a later base of ours has."""
     checks_arity: ClassVar[bool] = True
@@ -152,6 +155,17 @@ class TypeRules(Operators):
     def returned(self, file: SourceFile, function: Function, value: Value) -> Value:
         """Correct a result that is inferred from what a function returns."""
         return value
+
+    def paired(
+        self,
+        file: SourceFile,
+        call: Expression,
+        parameters: Sequence[Parameter],
+        *,
+        is_strict: bool,
+    ) -> Pairs | None:
+        """Return which parameter each argument goes to. If strict, None if they do not fit."""
+        return paired(file, call, parameters, is_strict=is_strict)
 
     def binds_receiver(self, function: Function, name: str) -> bool:
         """Whether a receiver parameter is filled by what the function was looked up in."""
