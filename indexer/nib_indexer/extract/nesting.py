@@ -103,9 +103,9 @@ class Nesting:
     def add_component(self, name: str) -> None:
         """Define the symbol that stands for the whole file. Its name is written nowhere."""
         data, draft = self._data, self._draft
-        lines = 1, 1, data.rstrip().count(b"\n") + 1
-        place = -1, False, False, 0, 0, 0, 0, len(data), frozenset({"component", "exported"})
-        draft.symbols.append(Symbol(self._path, 0, name, name, "module", *lines, *place))
+        place = 1, 1, data.rstrip().count(b"\n") + 1, -1, False, False, 0, 0, 0, 0, len(data)
+        modifiers = frozenset({"component", "exported"})
+        draft.symbols.append(Symbol(self._path, 0, name, name, "module", *place, modifiers))
         draft.bound_names.append(name)
         draft.bindings.append(_binding(0, BindingKind.DETACHED, 0, {}))
 

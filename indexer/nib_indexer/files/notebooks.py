@@ -58,6 +58,6 @@ def _language(notebook: Any) -> str:
 def _lines(cell: Any) -> Iterator[tuple[int, str]]:
     source = cell.get("source", cell.get("input", []))
     prefix = "" if cell["cell_type"] == "code" else "# "
-    for string in [source] if isinstance(source, str) else source:
+    for string in [source] if isinstance(source, _Located) else source:
         for line in string.removesuffix("\n").split("\n"):
             yield string.offset, prefix + line.replace("\r", "")

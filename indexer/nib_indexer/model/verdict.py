@@ -37,6 +37,7 @@ class Doubt(Enum):
     STRUCTURAL = "`{}` fits by shape alone"
     UNKNOWN_CONTEXT = "what `{}` is a key of is not known"
     WRAPPED = "passed through `{}`"
+    NOT_IMPORTED = "`{}` is not imported, but a framework may provide it"
     NAMED_AS_DATA = "`:{}` may only be data"
     REBOUND_SELF = "a block may call `{}` on another `self`"
     SYNTAX_ERRORS = "the file has syntax errors"

@@ -43,7 +43,7 @@ class ComponentTypes(TypeScriptTypes):
         # Components may be registered for all, and Nuxt and its like import by themselves.
         provided = [each for each in self.index.definitions(word) if self._is_provided(file, each)]
         if provided:
-            return meaning_of(provided).doubted(Doubt.UNBOUND_NAME, word)
+            return meaning_of(provided).doubted(Doubt.NOT_IMPORTED, word)
         is_script = facts.is_in_script(start) or word[0].isupper()
         return (is_script and found) or UNKNOWN.doubted(Doubt.UNBOUND_NAME, word)
 

@@ -6,6 +6,7 @@ import re
 
 from nib_indexer.extract.regions import Layout, Region
 
+_MINIFIED_LINE_BYTES = 300
 _CODE = re.compile(
     rb"""<!--.*?(?:-->|\Z)
        | <script\b(?P<attributes>[^>]*+)>(?P<script>.*?)(?:</script|\Z)
@@ -23,9 +24,15 @@ def html(data: bytes) -> Layout:
     for found in _CODE.finditer(data):
         if found["handler"]:
             layout.expressions.append(Region(*found.span("handler"), closer=b";"))
-        elif found["script"] and not _OTHER_TYPE.search(found["attributes"]):
+        elif found["script"] and _is_written_code(found["script"], found["attributes"]):
             layout.scripts += _around_template_tags(data, *found.span("script"))
     return layout
+
+
+def _is_written_code(script: bytes, attributes: bytes) -> bool:
+    """Saved and generated pages are full of data and of minified code."""
+    is_minified = len(script) > _MINIFIED_LINE_BYTES * (script.count(b"\n") + 1)
+    return not (is_minified or _OTHER_TYPE.search(attributes))
 
 
 def _around_template_tags(data: bytes, start: int, end: int) -> list[Region]:

@@ -91,6 +91,7 @@
 (binary left: (_) @operand operator: ["||" "or"] right: (_) @operand) @expression.either
 (binary operator: ["&&" "and"] right: (_) @operand) @expression.same
 (conditional consequence: (_) @operand alternative: (_) @operand) @expression.either
+(if consequence: (then (_) @operand .) alternative: (else (_) @operand .)) @expression.either
 (return) @expression.never
 (array) @expression.array
 

@@ -14,7 +14,7 @@ from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import CALL, Expression, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
-from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, meaning_of, merge
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, external, meaning_of, merge
 from nib_indexer.resolve.syntax.values import (
     NEVER,
     Class,
@@ -42,6 +42,7 @@ class RubyTypes(MethodLookUp):
     self_names = receiver_names = ("self",)
     super_names = ()
     null_names = ("nil", "false")
+    memberless_bases = ("ActiveSupport.Concern",)
     constructor_names = ("initialize",)
     library_path = Path(__file__).with_name("library.txt")
 
@@ -76,7 +77,9 @@ class RubyTypes(MethodLookUp):
             if isinstance(receiver, External):  # A namespace may be only a folder.
                 return self._constants.defined_in(receiver.name, name) or found
             holder = receiver.instance if isinstance(receiver, Class) else None
-            return self._constants.inherited(holder, name, asker)
+            inherited = self._constants.inherited(holder, name, asker)
+            # We may only have reopened a library's module.
+            return inherited if inherited or self.index.definitions(name) else external(name)
         if isinstance(receiver, External | Foreign):
             return self.foreign_method(found, receiver, name, asker)
         is_ours = isinstance(receiver, Instance | Class)
@@ -106,7 +109,12 @@ class RubyTypes(MethodLookUp):
     def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
         if use.is_label or use.name[0] == "@" or use.name[0].isupper():
             return True
-        if use.name == "super":
+        if use.name == "new" and symbol.name == "initialize":
+            # Only a variable may hold just any class.
+            named = use.receiver and file.name_at(use.receiver.receiver)
+            if use.kind != "call" or (named and file.span(*named)[0].isupper()):
+                return False
+        elif use.name == "super":
             around = method_around(file, use.offset)
             if around is None or around.name != symbol.name or around == symbol:
                 return False

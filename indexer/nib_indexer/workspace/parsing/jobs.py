@@ -74,7 +74,7 @@ def _facts_of(job: Job, language: Language | None, data: bytes) -> tuple[Facts |
     """Return the facts if they are wanted or free, and the reason if code was taken as text."""
     if language is None:
         return Facts.empty(job.path), ""
-    if _is_minified(data):
+    if not language.layout and _is_minified(data):
         return Facts.empty(job.path), "is minified, so its symbols are skipped"
     if job.extent < Extent.FACTS:
         return None, ""
