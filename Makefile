@@ -53,8 +53,9 @@ $(RUNNERS)/.installed: Makefile
 		--loglevel=error jest@30.5.2 vitest@4.1.12
 	touch $@
 
+# Wine cannot hand a child process the files that pytest would capture its output in.
 test-windows: $(WINDOWS)/python  ## Run the indexer's, providers' and stdio tests under Wine
-	$(WINDOWS)/python -m pytest -q -p no:cacheprovider --timeout 300 $(WINDOWS_TESTS)
+	$(WINDOWS)/python -m pytest -q --capture=no -p no:cacheprovider --timeout 300 $(WINDOWS_TESTS)
 
 $(WINDOWS)/python: .ci/windows pyproject.toml constraints.txt
 	.ci/windows $(WINDOWS)

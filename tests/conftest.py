@@ -1,6 +1,9 @@
 """Fixtures that every layer's tests share. Each builds a real index in a scratch folder."""
 
+import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,6 +24,20 @@ def scratch_home(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         for name in ("CLAUDE_PROJECT_DIR", "VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"):
             patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_what_windows_cannot_set_up():
+    """Most users there may not make a symbolic link, and Wine only pretends to."""
+
+    def skip(*_, **__):
+        pytest.skip("needs a symbolic link or a named pipe")
+
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "win32":
+            for owner, name in ((Path, "symlink_to"), (os, "symlink"), (os, "mkfifo")):
+                patch.setattr(owner, name, skip, raising=False)
         yield
 
 

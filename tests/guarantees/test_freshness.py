@@ -33,7 +33,8 @@ def test_each_kind_of_write(watching, make_repo, open_repo, defined, tmp_path):
 
     before = (root / "a.py").stat()
     write_files(root, {"a.py": function("two")})
-    os.utime(root / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name != "nt":  # There a stamp has no time that a program cannot set back.
+        os.utime(root / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert defined(repository) == {"two": ["a.py"], "deep": ["x/y/b.py"]}
 
     (write_files(root, {"a.py~": function("six")}) / "a.py~").replace(root / "a.py")

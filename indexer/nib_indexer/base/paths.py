@@ -24,6 +24,11 @@ def inside_root(path: str) -> str:
     return getattr(path, "path", path)
 
 
+def root_of(path: str) -> str:
+    """Return the root of a `FileId`, and nothing for a file of the first root."""
+    return getattr(path, "root", "")
+
+
 def is_test_path(path: str) -> bool:
     """Go by convention. A nested `test/` alone is not enough: `django/test/` is product code."""
     return _TEST_PATH.search(inside_root(path)) is not None

@@ -39,7 +39,7 @@ def test_a_dependency_shows_that_definition_alone(
     mock_server(place=[library.as_uri(), 1])
     provider = open_provider(vague_repo, "nib,reponavigator", lsp="auto")
     reply = provider.dispatch("definition", LOOKUP)
-    assert reply.startswith(f"{library}:2")
+    assert reply.startswith(f"{library.as_posix()}:2")
     assert "'inside'" in reply
     assert "BEFORE" not in reply
     assert "AFTER" not in reply

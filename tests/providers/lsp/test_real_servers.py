@@ -215,7 +215,8 @@ def test_a_real_server_sees_each_write_and_runs_and_writes_nothing(server, tmp_p
 
         stat = library.stat()
         library.write_text("\n" * 2 + source + "\n" * 3)
-        os.utime(library, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+        if os.name != "nt":  # There a stamp has no time that a program cannot set back.
+            os.utime(library, ns=(stat.st_atime_ns, stat.st_mtime_ns))
         assert repository.read(look) == [(project.library, 4)]
 
         library.unlink()

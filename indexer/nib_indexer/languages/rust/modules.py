@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname, relpath
 from typing import Any, NamedTuple
 
-from nib_indexer.base.paths import folders_above, joined
+from nib_indexer.base.paths import folders_above, joined, root_of
 from nib_indexer.model.facts import Import, Symbol
 from nib_indexer.model.skeleton import ScopeKind
 from nib_indexer.model.source import SourceFile
@@ -88,10 +88,7 @@ class RustModules(ModuleSystem):
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         after = file.data[offset + len(name) :][:2]
-        is_downloaded = self._is_from_a_registry(name, file.path)
-        root = (not is_downloaded and self._crates().libraries.get(name)) or self._installed(
-            file, name
-        )
+        root = self._served(file, name) or self._installed(file, name)
         if root and not after.startswith(b"!"):
             return Meaning((self._module(root),))
         if after.startswith(b"!"):
@@ -151,6 +148,12 @@ class RustModules(ModuleSystem):
         ):  # The 2015 edition.
             found = super().member(self._module(root), name, file)
         return found or (external(name) if self._is_dependency(name) else unplaced(name))
+
+    def _served(self, file: SourceFile, crate: str) -> str | None:
+        """A registry's crate is not its namesake in this repository, but may be another root."""
+        root = self._crates().libraries.get(crate)
+        is_beside = root and root_of(self.index.facts(root).path) == root_of(file.path)
+        return None if is_beside and self._is_from_a_registry(crate, file.path) else root
 
     def _installed(self, file: SourceFile, crate: str) -> str | None:
         homes = self.index.installed("rust", crate, dirname(file.path))[:1]

@@ -180,6 +180,9 @@ class View(Snapshot):
     def count_files_with_word(self, word: str) -> int:
         return sum(mount.snapshot.count_files_with_word(word) for mount in self.mounts)
 
+    def sample_files_with_word(self, word: str, size: int) -> list[str]:
+        return self._gather(lambda each: each.sample_files_with_word(word, size))
+
     def files_containing(self, literal: str, any_case: bool = False) -> list[str]:
         return self._gather(
             lambda each: each.files_containing(literal, any_case), self._loose_files
