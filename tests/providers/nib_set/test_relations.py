@@ -211,6 +211,34 @@ def test_a_ruby_symbol_is_a_use(ask_about):
     assert ask("references", symbol="check!").names == ["Page?"]
 
 
+def test_a_ruby_block_outside_of_classes_reaches_only_those_that_evaluate_blocks(ask_about):
+    ask = ask_about("""
+        #- lib/a.rb
+        class Builder
+          def initialize(&block) = instance_eval(&block)
+          def create = 1
+        end
+        #- lib/b.rb
+        class Controller; def create = 1; end
+        #- use.rb
+        describe { create }
+    """)
+    assert "use.rb:1 call [guess]" in ask("references", symbol="Builder.create").text
+    assert "use.rb:1 call" not in ask("references", symbol="Controller.create").text
+
+
+def test_a_swift_type_conforms_through_an_extension(ask_about):
+    ask = ask_about("""
+        #- a.swift
+        protocol Named {}
+        struct Cat: Named {}
+        struct Dog {}
+        #- b.swift
+        extension Dog: Named {}
+    """)
+    assert ask("related", symbol="Named", relation="subclasses").names == ["Cat", "Dog"]
+
+
 def test_a_go_call_with_type_arguments_is_a_call(ask_about):
     ask = ask_about("""
         #- go.mod

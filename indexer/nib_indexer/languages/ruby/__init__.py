@@ -2,6 +2,9 @@
 
 from nib_indexer.model.language import Language, queries_beside, shebang
 
+REBINDERS = ("instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval")
+"""The methods that run a block on another `self`."""
+
 _RUBY = Language(
     "ruby",
     (".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".builder", "Rakefile", "Gemfile"),

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from nib_indexer.languages.ruby import LANGUAGES
+from nib_indexer.languages.ruby import LANGUAGES, REBINDERS
 from nib_indexer.languages.ruby.methods import MethodLookUp, is_writable
 from nib_indexer.languages.ruby.modules import RubyModules
 from nib_indexer.languages.ruby.variables import local_variable, method_around
-from nib_indexer.model.facts import Symbol
+from nib_indexer.model.facts import Symbol, link_key
 from nib_indexer.model.skeleton import CALL, Expression, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
@@ -31,6 +31,7 @@ from nib_indexer.resolve.syntax.values import (
 
 _REFLECTIVE = frozenset({"send", "public_send", "__send__", "method", "try", "respond_to?"})
 """Methods whose first argument names a method of their receiver."""
+_TAKING_KEYS = frozenset({"fetch", "dig", "key?", "require", "let", "let!", "factory", "trait"})
 _DECLARATIVE = frozenset({"private", "protected", "public", "module_function", "alias_method"})
 
 
@@ -135,10 +136,10 @@ class RubyTypes(MethodLookUp):
             return is_made or any(
                 self.may_receive(each, symbol, file) for each in options_of(meaning.receiver)
             )
-        # A view, a test or another block may run on nearly anything, though not on a record.
         owner = self.engine.owner(symbol) if use.kind == "call" and not use.receiver else None
-        is_outside = self.engine.enclosing_type(file, use.offset) is None
-        return not (owner and is_outside and self.is_model(Instance(owner), file))
+        if owner and owner.kind == "class" and not self.engine.enclosing_type(file, use.offset):
+            return self._may_be_self(owner, file)
+        return True
 
     def dispatches(self, base: Symbol, override: Symbol) -> bool:
         return True
@@ -240,6 +241,8 @@ class RubyTypes(MethodLookUp):
         if call and callee:
             taker, member = file.span(*callee), facts.members.find(callee[0])
             own = self.keyword(file, "self", offset)
+            if taker in _TAKING_KEYS:
+                return external(taker)
             if taker in _REFLECTIVE and call.operands[1][0] + 1 == offset:
                 receiver = self.engine.value_of(file, member.receiver) if member else own
                 if found := self.engine.member(receiver, word, file, Role.CALLEE):
@@ -264,6 +267,20 @@ class RubyTypes(MethodLookUp):
         ancestors = (e for e in self.engine.lineage(own, file) if isinstance(e, Instance))
         found = merge([UNKNOWN, *(self.engine.own_member(each.type, word) for each in ancestors)])
         return found._replace(receiver=own) if found else found.doubted(Doubt.UNBOUND_NAME, word)
+
+    def _may_be_self(self, owner: Symbol, file: SourceFile) -> bool:
+        """Whether code outside of any class may run on an instance: a view, or a block of a DSL."""
+        if not file.path.endswith((".rb", ".rake")):
+            return not self.is_model(Instance(owner), file)
+        lineage = self.engine.lineage(Instance(owner), file)
+        names = [each.type.name.encode() for each in lineage if isinstance(each, Instance)]
+        return any(name in text for text in self._rebinding_texts for name in names)
+
+    @cached_property
+    def _rebinding_texts(self) -> list[bytes]:
+        """The files that run some block on a `self` of their choice."""
+        found = (self.index.files_with_key(link_key("calls", each)) for each in REBINDERS)
+        return [self.index.data(path) for path in set().union(*found)]
 
     def _of_either(self, instance: Value, word: str, asker: SourceFile) -> Meaning:
         found = self.method(instance, word, asker)

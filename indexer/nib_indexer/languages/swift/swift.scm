@@ -59,7 +59,8 @@
 (type_identifier) @use.type
 (navigation_expression target: (_) @receiver suffix: (_ suffix: (simple_identifier) @member))
 (user_type (type_identifier) @receiver . (type_identifier) @member)
-(value_argument (value_argument_label (simple_identifier) @label) value: (_) @labelled)
+(value_argument (value_argument_label (simple_identifier) @label) value: _ @labelled)
+(attribute (simple_identifier) @label . ":")
 (call_expression . (_) @callee (call_suffix (value_arguments "(") @operands (lambda_literal)* @operand))
   @call
 (call_expression . (_) @callee (call_suffix . (lambda_literal) @operand)) @call
@@ -94,5 +95,7 @@
 (dictionary_type) @operands @expression.dictionary
 (protocol_composition_type) @operands @expression.both
 (function_type params: (_) @operands "->" . (_) @operand) @expression.function
-(tuple_type_item ":" (_) @operand .) @expression.same
+(tuple_type_item (_) . (_) @operand .) @expression.same
+((user_type . (type_identifier) @operand . (type_identifier) @_last .) @expression.metatype
+ (#eq? @_last "Type"))
 (tuple_type . (_) @operand .) @expression.same

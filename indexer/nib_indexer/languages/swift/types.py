@@ -157,7 +157,7 @@ class SwiftTypes(TypeRules):
     # Types
 
     def foreign_type(self, name: str, arguments: tuple[Value, ...]) -> Value:
-        if name == "Optional":
+        if name == "Optional" or " " in name:  # The latter is syntax that the query does not know.
             return next(iter(arguments), None)
         return super().foreign_type(ARRAY if name == "Array" else name, arguments)
 
@@ -166,6 +166,9 @@ class SwiftTypes(TypeRules):
         name = file.name_at(node.span)
         named = self.engine.as_type(self.engine.candidates(file, name), file) if name else None
         return self.engine.own_instance(named.type) if isinstance(named, Instance) else named
+
+    def type_metatype(self, file: SourceFile, node: Expression) -> Value:
+        return Class(instance) if (instance := self.type_same(file, node)) else None
 
     def type_dictionary(self, file: SourceFile, node: Expression) -> Value:
         return Foreign("Dictionary", self.types(file, node.operands))
