@@ -140,7 +140,7 @@ def test_a_view_widens_every_question_about_files():
         "checkpoint",
         "definitions",
         "installed",
-        "language_of",
+        "family_of",
         "out_of_time",
     }
     of_the_first_roots_store = {"path_of", "searcher"}

@@ -31,6 +31,8 @@ Handler = Callable[[str, Any], Any]
 """Takes the method and parameters of what a server sends, and returns the result for a request."""
 
 _ASK_AGAIN = {-32800, -32801, -32802}  # request cancelled, content modified, server cancelled
+# Made once: making one edits lsprotocol's own tables, so two threads cannot do so together.
+_CONVERTER = default_converter()  # type: ignore[no-untyped-call]
 
 
 class Interrupted(ServerError):
@@ -45,7 +47,7 @@ class _PlainProtocol(JsonRPCProtocol):
     """Keeps messages as plain JSON, since lsprotocol's types reject what real servers send."""
 
     def __init__(self, handler: Handler) -> None:
-        super().__init__(cast(Any, self), default_converter())  # type: ignore[no-untyped-call]
+        super().__init__(cast(Any, self), _CONVERTER)
         self._handler = handler
 
     def structure_message(self, data: dict[str, Any]) -> Any:
