@@ -5,6 +5,7 @@ from .analysis.chain import Consult as Consult
 from .analysis.changes import Change as Change
 from .analysis.changes import Changes as Changes
 from .analysis.exposure import Way as Way
+from .analysis.routes import Request as Request
 from .analysis.steps import Covers as Covers
 from .analysis.steps import Node as Node
 from .analysis.steps import Step as Step
@@ -42,6 +43,9 @@ from .files.settings import read_settings as read_settings
 from .files.settings import settings_path as settings_path
 from .files.spelling import path_of_uri as path_of_uri
 from .files.work_trees import files_left_out as files_left_out
+from .frameworks import FRAMEWORKS as FRAMEWORKS
+from .frameworks.row import Route as Route
+from .frameworks.urls import is_whole as is_whole
 from .languages import LANGUAGES as LANGUAGES
 from .languages import family_of as family_of
 from .languages import is_test_path as is_test_path

@@ -17,6 +17,7 @@ from nib_indexer.analysis.hierarchy import Hierarchy
 from nib_indexer.analysis.impact import Impact, impact_of
 from nib_indexer.analysis.imports import Imports
 from nib_indexer.analysis.references import References
+from nib_indexer.analysis.routes import Routes
 from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
 from nib_indexer.analysis.tests import Tests
 from nib_indexer.analysis.walk import Walk
@@ -50,7 +51,8 @@ class Analysis:
         self.accounts = Accounts(snapshot, self.references)
         self.hierarchy = Hierarchy(snapshot, syntax, chain)
         self.imports = Imports(snapshot, syntax, chain)
-        self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy)
+        self.routes = Routes(snapshot, syntax)
+        self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy, self.routes)
         self.tests = Tests(snapshot, self.calls)
 
     def about(self, nodes: Collection[Node]) -> Analysis:

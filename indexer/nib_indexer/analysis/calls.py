@@ -7,14 +7,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from nib_indexer.analysis.clients import Clients
 from nib_indexer.analysis.definitions import MAX_NAMESAKES, Definitions
 from nib_indexer.analysis.steps import Node, Step, best_of_each, is_type, name_of
+from nib_indexer.frameworks.row import ROUTE
 from nib_indexer.model.verdict import Grade, Verdict
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
     from nib_indexer.analysis.hierarchy import Hierarchy
     from nib_indexer.analysis.references import References
+    from nib_indexer.analysis.routes import Routes
     from nib_indexer.model.facts import Symbol
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.workspace.snapshot import Snapshot
@@ -43,22 +46,34 @@ class Calls:
         definitions: Definitions,
         references: References,
         hierarchy: Hierarchy,
+        routes: Routes,
     ) -> None:
         self._snapshot = snapshot
         self._chain = chain
         self._definitions = definitions
         self._references = references
         self._hierarchy = hierarchy
+        self._routes = routes
+        self._clients = Clients(snapshot, routes)
         self._outgoing: dict[Symbol, Outgoing] = {}
 
     def users(self, node: Node, among: Collection[Symbol] = ()) -> list[Step]:
         """Return the code that may run differently if `node` changes."""
-        uses = [] if isinstance(node, str) else self._references.of(node, among)
-        return [step for step in uses if step.kind != "import"]
+        if isinstance(node, str):
+            return []
+        uses = [] if node.kind == ROUTE else self._references.of(node, among)
+        return [*self.requests(node), *(step for step in uses if step.kind != "import")]
+
+    def requests(self, handler: Symbol) -> list[Step]:
+        """Return the routes of a handler and, as guesses, the code whose URL fits one."""
+        routes = self._routes.of(handler)
+        own = [Step(handler, kind=ROUTE, callee=each.name, route=each) for each in routes]
+        clients = (step for each in routes for step in self._clients.of(each))
+        return own + best_of_each(clients, lambda step: (step.path, step.line))
 
     def callers(self, node: Node, among: Collection[Symbol] = ()) -> list[Step]:
         uses = self.users(node, among)
-        calls = [step for step in uses if step.kind == "call"]
+        calls = [step for step in uses if step.kind in ("call", ROUTE)]
         if not isinstance(node, str) and "accessor" in node.modifiers:
             # Reading a property calls it; naming it in its own setter's decorator does not.
             calls += (s for s in uses if s.kind == "use" and name_of(s.node) != node.qualified)

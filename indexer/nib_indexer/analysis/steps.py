@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nib_indexer.model.facts import Symbol
 
 if TYPE_CHECKING:
+    from nib_indexer.frameworks.row import Route
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.model.verdict import Reason
 
@@ -34,12 +35,14 @@ class Step(NamedTuple):
     offset: int = 0
     line: int = 0
     callee: str = ""
-    """What an `external` step calls."""
+    """What an `external` step calls, or the name of a route."""
     call_line: int = 0
     """For an edge between two symbols, the line at which one calls the other."""
     via: Node | None = None
     depth: int = 1
     remark: Remark | None = None
+    route: Route | None = None
+    """For a step of kind `route`, which leads from a handler to itself."""
 
     @classmethod
     def at(cls, file: SourceFile, use: Use, reason: Reason | None = None) -> Step:

@@ -45,6 +45,7 @@ class Doubt(Enum):
     TEXT = "in a comment, string or other text"
     PROPERTY = "a template may read it as `{}`"
     BEHIND = "the step to `{}` is a guess"
+    URL = "its URL fits {}"
     REMOVED = "{} was removed"
 
 

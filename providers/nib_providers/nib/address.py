@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, NibError
-from nib_providers.nib import names
+from nib_indexer import TYPE_KINDS, NibError, Request
+from nib_providers.nib import names, routes
 from nib_providers.nib.hits import node_hit
 from nib_providers.nib.path_filter import files_ending, folders_ending
 from nib_providers.nib.reply import Reply, counted, quoted, some
@@ -74,6 +74,8 @@ def resolve(analysis: Analysis, written: str) -> Place:
     address = _unwrapped(snapshot, written)
     if exact := snapshot.exactly(address):
         return File(exact)
+    if (request := as_request(snapshot, address)) and (handler := _handler(analysis, request)):
+        return handler
     for path, rest in _splits(address):
         files = _files_meant(snapshot, path)
         if files and (rest or len(files) == 1):
@@ -81,6 +83,31 @@ def resolve(analysis: Analysis, written: str) -> Place:
         if files:
             return Ambiguous(address, files)
     return _by_name(analysis, address) or _container(analysis, address)
+
+
+def as_request(snapshot: View, written: str) -> Request | None:
+    """Read a URL, unless it is rather the absolute path of something on disk."""
+    request = Request.read(written)
+    if request and written.startswith("/") and written != "/":
+        path = END_OF_PATH.split(written, 1)[0]
+        if "::" in written or (path.count("/") > 1 and os.path.exists(path.rstrip("/"))):
+            return None
+    return request
+
+
+def _handler(analysis: Analysis, request: Request) -> Place | None:
+    fits = analysis.routes.serving(request)
+    if request.method == "ANY" and not any(how.literals for _, how in fits):
+        return None
+    if not fits:
+        raise NibError(f"Could not look: {routes.why_none(analysis, ' '.join(request))}")
+    best = (route for route, how in fits if how >= fits[0][1])
+    handlers = list(dict.fromkeys(map(analysis.routes.handler_of, best)))
+    if len({(each.path, each.start) for each in handlers}) > 1:
+        return Ambiguous(request.url, handlers)
+    [handler, *_] = handlers
+    is_named = handler.kind != "route"
+    return Named([handler]) if is_named else Lines(handler.path, handler.start_line, handler.end_line)
 
 
 def resolve_path_first(analysis: Analysis, written: str) -> Place:

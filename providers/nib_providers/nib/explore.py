@@ -12,6 +12,7 @@ from nib_indexer import NibError, Policy, symbols_among
 from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
 from nib_providers.core.tool import Tool
+from nib_providers.nib import routes
 from nib_providers.nib.arguments import Limit, PathArgument
 from nib_providers.nib.hits import file_hit, step_hit, symbol_hit
 from nib_providers.nib.path_filter import EVERYWHERE, read_filter
@@ -49,6 +50,8 @@ def explore(
         raise NibError("The query is empty. Give a question, a name, a traceback or an issue.")
     snapshot, reply = call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
+    if routes.show_those_in(call.analysis, reply, query, within.covers):
+        return reply.result()
     under = None if within is EVERYWHERE else list(filter(within.covers, snapshot.paths))
     ranking = rank_roots(snapshot, query, limit, policy, under)
     within.explain(reply)

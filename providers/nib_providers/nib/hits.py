@@ -8,7 +8,7 @@ from nib_indexer import name_of
 from nib_providers.core.result import MAX_TEXT_CHARS, Hit
 
 if TYPE_CHECKING:
-    from nib_indexer import Node, Reason, Snapshot, SourceFile, Step, Symbol
+    from nib_indexer import Node, Reason, Route, Snapshot, SourceFile, Step, Symbol
 
 _MAX_SUBJECT_CHARS = 40
 
@@ -37,6 +37,18 @@ def file_hit(snapshot: Snapshot, path: str, text: str = "") -> Hit:
     return Hit(path, 1, line_count, "file", "", text)
 
 
+def route_hit(snapshot: Snapshot, route: Route) -> Hit:
+    """A route at its handler, with the place of its registration if that is elsewhere."""
+    file, (start, end) = snapshot.file(route.path), route.span
+    lines = file.line_of(start), file.line_of(max(start, end - 1))
+    text = route.handler.qualified if route.handler else file.line_around(start)
+    hit = Hit(route.path, *lines, "route", route.name, text)
+    if route.registered_in == route.path:
+        return hit
+    line = snapshot.file(route.registered_in).line_of(route.registered_at[0])
+    return hit._replace(remarks=(f"from {route.registered_in}:{line}",))
+
+
 def node_hit(snapshot: Snapshot, node: Node) -> Hit:
     if isinstance(node, str):
         return file_hit(snapshot, node)
@@ -45,7 +57,9 @@ def node_hit(snapshot: Snapshot, node: Node) -> Hit:
 
 def step_hit(snapshot: Snapshot, step: Step) -> Hit:
     """Where a step leads, with how it got there and any doubt about it."""
-    if step.callee:
+    if step.route:
+        hit = route_hit(snapshot, step.route)
+    elif step.callee:
         hit = Hit(step.path, step.line, step.line, step.kind, step.callee)
     elif step.kind:
         hit = line_hit(snapshot.file(step.path), step.offset, step.kind)

@@ -9,7 +9,7 @@ from pydantic import Field
 from nib_indexer import NibError
 from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
-from nib_providers.nib import address, caveats, names
+from nib_providers.nib import address, caveats, names, routes
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
 from nib_providers.nib.hits import file_hit, symbol_hit
 from nib_providers.nib.path_filter import PathFilter, read_filter
@@ -26,22 +26,25 @@ _USEFUL_ROOM = 200
 def find_symbol(
     call: Call,
     name: Annotated[
-        str, Field(min_length=1, max_length=2000, description="name, Class.name or module.name")
+        str, Field(min_length=1, max_length=2000, description="name, Class.name, module.name or URL")
     ],
     kind: Annotated[
-        str | None, Field(description="class, function, method, variable, field, interface...")
+        str | None, Field(description="class, function, method, field, route...")
     ] = None,
     path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Result:
-    """Find where a type, function, method, variable or field is defined, with its line range and
+    """Find where a type, function, variable, field or HTTP route is defined, with its line range and
     signature. Unlike grep, gives definitions only, and offers near names on a miss.
     """
     snapshot, reply = call.snapshot, Reply(call)
     within = read_filter(snapshot, path)
-    named = _definitions(call.analysis, name.strip().strip("`"))
-    wanted = kind.strip().lower() if kind else None
+    name, wanted = name.strip().strip("`"), kind.strip().lower() if kind else None
+    if wanted == "route" or (wanted is None and address.as_request(snapshot, name)):
+        routes.list_routes(call.analysis, reply, name, within.covers, limit, offset)
+        return reply.result()
+    named = _definitions(call.analysis, name)
     found = [each for each in named if within.covers(each.path) and wanted in (None, each.kind)]
     within.explain(reply)
     caveats.note_flaws(reply, snapshot, (each.path for each in found[offset:][:limit]))

@@ -12,12 +12,12 @@ from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
 from nib_providers.nib import address, caveats
 from nib_providers.nib.arguments import Offset
-from nib_providers.nib.hits import file_hit, symbol_hit
+from nib_providers.nib.hits import file_hit, route_hit, symbol_hit
 from nib_providers.nib.popularity import most_used
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Snapshot, SourceFile, Symbol
+    from nib_indexer import Analysis, Route, Snapshot, SourceFile, Symbol
 
 # Up to this many symbols, an outline leaves nothing out.
 _SHORT_OUTLINE = 100
@@ -44,15 +44,15 @@ def outline(
             _map_folder(reply, call.analysis, folder, depth or 1, offset)
         case address.File(found):
             file = snapshot.file(found)
-            _list_symbols(reply, snapshot, file, file.symbols, depth, offset)
+            _list_symbols(reply, call.analysis, file, file.symbols, depth, offset)
         case address.Lines(found, first, last):
             file = snapshot.file(found)
             inside = [each for each in file.symbols if first <= each.line <= last]
-            _list_symbols(reply, snapshot, file, inside, depth, offset)
+            _list_symbols(reply, call.analysis, file, inside, depth, offset)
         case address.Named([owner, *_]):
             file = snapshot.file(owner.path)
             members = [each for each in file.symbols if _belongs(each, owner)]
-            _list_symbols(reply, snapshot, file, members, depth, offset)
+            _list_symbols(reply, call.analysis, file, members, depth, offset)
         case address.Ambiguous() as ambiguous:
             ambiguous.explain(snapshot, reply)
     return reply.result()
@@ -64,14 +64,17 @@ def _belongs(symbol: Symbol, owner: Symbol) -> bool:
 
 def _list_symbols(
     reply: Reply,
-    snapshot: Snapshot,
+    analysis: Analysis,
     file: SourceFile,
     symbols: list[Symbol],
     depth: int | None,
     offset: int,
 ) -> None:
+    snapshot, routes = analysis.snapshot, analysis.routes.within(file.path)
     caveats.note_flaws(reply, snapshot, [file.path])
-    if not symbols:
+    if symbols is not file.symbols:
+        routes = [each for each in routes if each.handler in symbols]
+    if not (symbols or routes):
         reply.hit(file_hit(snapshot, file.path))
         reply.note("no symbols there." if file.language else caveats.unsupported(file.path))
         return
@@ -87,7 +90,20 @@ def _list_symbols(
     if hidden := len(symbols) - len(shown):
         what = "deeper symbols" if depth else "attributes set in methods"
         reply.footnote(f"{hidden} {what} left out; depth={max(levels.values())} lists all.")
-    reply.page(shown, lambda symbol: symbol_hit(file, symbol), len(shown), offset)
+    hits = _with_routes(snapshot, file, shown, routes)
+    reply.page(hits, lambda hit: hit, len(hits), offset)
+
+
+def _with_routes(
+    snapshot: Snapshot, file: SourceFile, symbols: list[Symbol], routes: list[Route]
+) -> list[Hit]:
+    """A route follows its handler or, if that is in another file, stands where it is registered."""
+    placed = [(each.start, symbol_hit(file, each)) for each in symbols]
+    for route in routes:
+        start, _ = route.span if route.path == file.path else route.registered_at
+        hit = route_hit(snapshot, route)
+        placed.append((start, hit._replace(text="") if route.handler in symbols else hit))
+    return [hit for _, hit in sorted(placed, key=lambda each: each[0])]
 
 
 def _map_folder(reply: Reply, analysis: Analysis, folder: str, depth: int, offset: int) -> None:

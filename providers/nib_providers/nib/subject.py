@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 
 def subject_of(
-    analysis: Analysis, reply: Reply, written: str, *, of_methods: bool = False
+    analysis: Analysis, reply: Reply, written: str, *, of_methods: bool = False, of_handlers: bool = False
 ) -> list[Node]:
     """The nodes of an address. If it is ambiguous there are none, and `reply` says why.
 
-    `of_methods` is for a question that a field of the same name cannot be meant by.
+    `of_methods` is for a question that a field of the same name cannot be meant by, and
+    `of_handlers` for one that can be asked of a route's handler that has no name.
     """
     snapshot, place = analysis.snapshot, address.resolve(analysis, written)
     match place:
@@ -28,6 +29,8 @@ def subject_of(
             return []
         case address.Named(symbols):
             return list(symbols)
+        case address.Lines() if of_handlers and (handlers := _unnamed_handlers(analysis, place)):
+            return handlers[:1]
         case address.Lines(path):
             return _at_lines(snapshot, reply, place) or _whole_file(snapshot, path)
         case address.File(path):
@@ -45,6 +48,12 @@ def _are_different_members(analysis: Analysis, symbols: list[Symbol]) -> bool:
     """A field and a method may share a name, and yet have no use in common."""
     members = [s for s in symbols if s.kind in ("field", "method") and not s.is_attribute]
     return len(members) > 1 and len({analysis.identity(s).overload_set for s in members}) > 1
+
+
+def _unnamed_handlers(analysis: Analysis, lines: address.Lines) -> list[Node]:
+    unnamed = (each for each in analysis.routes.within(lines.path) if not each.handler)
+    handlers = map(analysis.routes.handler_of, unnamed)
+    return [e for e in handlers if address.Lines(e.path, e.start_line, e.end_line) == lines]
 
 
 def _at_lines(snapshot: Snapshot, reply: Reply, lines: address.Lines) -> list[Node]:

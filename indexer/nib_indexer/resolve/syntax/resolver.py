@@ -15,6 +15,7 @@ from nib_indexer.resolve.syntax import hierarchy
 from nib_indexer.resolve.syntax.engine import Engine
 from nib_indexer.resolve.syntax.guesses import could_mean, ranked_guesses
 from nib_indexer.resolve.syntax.meaning import Definition, Meaning
+from nib_indexer.resolve.syntax.queries import Queries
 from nib_indexer.resolve.syntax.values import (
     Class,
     External,
@@ -35,6 +36,11 @@ class SyntaxResolver:
         self._engine = Engine(index)
         # Its parts refer to each other, so its files would wait for a full garbage collection.
         finalize(self, self._engine.forget)
+
+    @property
+    def queries(self) -> Queries:
+        """For those who follow values further than a verdict does."""
+        return self._engine
 
     # Uses
 

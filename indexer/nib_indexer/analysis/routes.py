@@ -1,0 +1,174 @@
+"""The routes of the applications in a repository, by URL and by handler."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+from nib_indexer.frameworks import FRAMEWORKS
+from nib_indexer.frameworks.row import ANY, METHODS, ROUTE, Framework, Route
+from nib_indexer.frameworks.urls import Fit, fit, is_whole, unknown
+from nib_indexer.languages import is_test_path
+from nib_indexer.model.facts import TYPE_KINDS, Symbol
+
+if TYPE_CHECKING:
+    from nib_indexer.model.skeleton import Span
+    from nib_indexer.resolve.syntax import SyntaxResolver
+    from nib_indexer.workspace.snapshot import Snapshot
+
+_REQUEST = re.compile(
+    rf"(?:(?P<method>(?i:{'|'.join((*METHODS, ANY))}))\s+)?"
+    r"(?:(?:https?://[^/\s]+|localhost(?::\d+)?)(?=/|$)|(?=/))(?P<url>\S*)"
+)
+_QUERY_STRING = re.compile(r"(?<!\{)(\?(?![}/]|$)|#(?!\{)).*")
+
+
+class Request(NamedTuple):
+    """A URL or a pattern. The method is `ANY` if it is not given."""
+
+    method: str
+    url: str
+
+    @classmethod
+    def read(cls, text: str) -> Request | None:
+        found = _REQUEST.fullmatch(text.strip().removesuffix(" HTTP/1.1"))
+        if found is None:
+            return None
+        return cls((found["method"] or ANY).upper(), _QUERY_STRING.sub("", found["url"]) or "/")
+
+    def allows(self, route: Route) -> bool:
+        return ANY in (self.method, route.method) or self.method == route.method
+
+
+class Routes:
+    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver) -> None:
+        self._snapshot = snapshot
+        self._syntax = syntax
+
+    def all(self) -> list[Route]:
+        """Those of tests come last."""
+        return self._snapshot.cached(Routes, self._read)
+
+    def _read(self) -> list[Route]:
+        found = [route for each in FRAMEWORKS for route in self._of_framework(each)]
+        # Frameworks that look alike both read a registration, and only one knows its router.
+        known = {(e.registered_in, e.registered_at) for e in found if not _is_adrift(e)}
+        kept = (e for e in found if not _is_adrift(e) or (e.registered_in, e.registered_at) not in known)
+        unique = {(each.name, each.path, each.span): each for each in kept}
+        return sorted(unique.values(), key=lambda each: is_test_path(each.registered_in))
+
+    def serving(self, request: Request) -> list[tuple[Route, Fit]]:
+        """Return the routes that a request fits, best first."""
+        fits = (
+            (route, fit(route.pattern, request.url, _hint(route)))
+            for route in self.all()
+            if request.allows(route)
+        )
+        found = [
+            (route, how)
+            for route, how in fits
+            if how is not None
+            and (how.literals or route.pattern == request.url or is_whole(route.pattern + request.url))
+        ]
+        return sorted(found, key=lambda each: _rank(request, *each))
+
+    def ending_like(self, request: Request) -> list[tuple[Route, Fit]]:
+        """Return the routes that a request would fit behind some prefix."""
+        return self.serving(request._replace(url=f"/{unknown()}{request.url}"))
+
+    def of(self, symbol: Symbol) -> list[Route]:
+        """Return the routes that a symbol handles, also as the `get` or `post` of a class."""
+        if symbol.kind == ROUTE:
+            span = symbol.start, symbol.end
+            return [each for each in self.all() if (each.path, each.span) == (symbol.path, span)]
+        owner = self._snapshot.facts(symbol.path).parent_of(symbol)
+        names = [symbol.name, *([owner.name] if owner else [])]
+        if not any(self._may_handle(each, symbol.path, names) for each in FRAMEWORKS):
+            return []
+        method = symbol.name.upper()
+        return [
+            route if route.handler == symbol else route._replace(method=method)
+            for route in self.all()
+            if route.handler == symbol
+            or (owner and route.handler == owner and route.method == ANY and method in METHODS)
+        ]
+
+    def handler_of(self, route: Route) -> Symbol:
+        """For a handler that has no name, make a symbol of kind `route`, which is in no file's facts."""
+        if route.handler:
+            return route.handler
+        file, (start, end) = self._snapshot.file(route.path), route.span
+        first, last = file.line_of(start), file.line_of(max(start, end - 1))
+        place = first, first, last, -1, False, False, start, start, start, start, end
+        return Symbol(route.path, -1, route.name, route.name, ROUTE, *place)
+
+    def within(self, path: str) -> list[Route]:
+        """Return the routes whose handler, or else whose registration, is in a file."""
+        symbols = self._snapshot.facts(path).symbols
+        names = [each.name for each in symbols if each.parent < 0 or each.kind in ("method", *TYPE_KINDS)]
+        if not any(self._may_handle(each, path, names) for each in FRAMEWORKS):
+            return []
+        found = self.all()
+        return [each for each in found if path in (each.path, each.registered_in)]
+
+    def registrations(self, path: str) -> list[Span]:
+        found = self.all()
+        return [each.registered_at for each in found if each.registered_in == path]
+
+    def _may_handle(self, framework: Framework, path: str, names: list[str]) -> bool:
+        """A cheap test, which spares most questions the reading of all routes."""
+        language = self._snapshot.language_of(path)
+        if not (language and language.name in framework.languages and self._is_used(framework)):
+            return False
+        if framework.handlers and re.search(framework.handlers, path):
+            return True
+        files = set(self._files(framework))
+        mentions = map(self._snapshot.files_with_word, names if files else ())
+        return path in files or not all(map(files.isdisjoint, mentions))
+
+    def _of_framework(self, framework: Framework) -> Iterator[Route]:
+        if self._is_used(framework) and (self._files(framework) or not framework.words):
+            from nib_indexer.frameworks.flow import Flow  # Only now are parsers loaded.
+
+            flow = Flow(self._snapshot, self._syntax)
+            yield from resolve_name(framework.reader)(framework, flow, self._files(framework)).read()
+
+    def _is_used(self, framework: Framework) -> bool:
+        def check() -> bool:
+            return any(map(self._snapshot.files_with_word, framework.packages))
+
+        return self._snapshot.cached((framework, "is used"), check)
+
+    def _files(self, framework: Framework) -> list[str]:
+        snapshot = self._snapshot
+
+        def find() -> list[str]:
+            paths = sorted({e for word in framework.words for e in snapshot.files_with_word(word)})
+            return [
+                path
+                for path in paths
+                if (language := snapshot.language_of(path)) and language.name in framework.languages
+                if re.search(framework.sign, snapshot.data(path))
+            ]
+
+        return snapshot.cached((framework, "files"), find)
+
+
+def _is_adrift(route: Route) -> bool:
+    return route.pattern.startswith("/{?")
+
+
+def _hint(route: Route) -> str:
+    return "" if is_whole(route.pattern) else route.path
+
+
+def _rank(request: Request, route: Route, how: Fit) -> tuple[object, ...]:
+    return (
+        route.pattern != request.url,
+        is_test_path(route.registered_in),
+        -how.score,
+        route.pattern.endswith("/") != request.url.endswith("/"),
+        route.method == ANY,
+    )

@@ -1,0 +1,220 @@
+"""Where a value comes from: back through variables, imports, parameters and results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from nib_indexer.base.paths import is_test_path
+from nib_indexer.frameworks.code import LAMBDAS, LISTS, Code, parse
+from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, VARIABLE_KINDS, Symbol
+from nib_indexer.model.skeleton import BindingKind
+from nib_indexer.resolve.syntax.meaning import Definition, Meaning, Role
+from nib_indexer.resolve.syntax.values import Function, Local, Module
+
+if TYPE_CHECKING:
+    from nib_indexer.resolve.syntax import SyntaxResolver
+    from nib_indexer.workspace.snapshot import Snapshot
+
+_MAX_CALLING_FILES = 200
+_MAX_WRAPPERS = 6
+_ADDERS = ("append", "extend", "insert", "push")
+
+
+class Flow:
+    """Each method takes one step. A definition is represented by the node of its name."""
+
+    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver) -> None:
+        self.snapshot = snapshot
+        self.syntax = syntax
+        self.queries = syntax.queries
+        self._roots: dict[str, Code] = {}
+        self._calls: dict[Symbol, list[Code]] = {}
+
+    def root(self, path: str) -> Code:
+        if path not in self._roots:
+            self.snapshot.checkpoint()
+            self._roots[path] = parse(self.snapshot.file(path))
+        return self._roots[path]
+
+    def name_of(self, definition: Symbol | Local) -> Code:
+        root = self.root(definition.path)
+        start = root.file.facts.bindings[definition.number].offset
+        return root.at((start, start + len(definition.name.encode())))
+
+    def meaning(self, code: Code) -> Meaning:
+        """Return what a name, the callee of a call or `require(...)` stands for."""
+        if code.file.facts.expression_at(code.span, "load"):
+            return self.queries.import_in(code.file, code.span)
+        found = self.queries.meaning(code.file, name) if (name := code.name) else Meaning()
+        return found if found.is_proven or found.is_exhaustive else Meaning()
+
+    def sources(self, code: Code) -> list[Code]:
+        """Return the expressions that a name or a choice may take its value from."""
+        facts = code.file.facts
+        if choice := facts.expression_at(code.span, "either", "or"):
+            return list(map(code.at, choice.operands))
+        if code.call and not facts.expression_at(code.span, "load"):
+            return []
+        definitions = self.meaning(code).definitions
+        if any(isinstance(each, Symbol) and each.kind not in VARIABLE_KINDS for each in definitions):
+            definitions = definitions[:1]
+        found = (each for one in definitions for each in self.values(one, code))
+        return [each for each in dict.fromkeys(found) if each != code]
+
+    def values(self, definition: Definition, use: Code | None = None) -> list[Code]:
+        """Return what a definition holds at a use, or else its name."""
+        if isinstance(definition, Module) and definition.path:
+            exported = self.member(definition.path, "default")
+            return exported or [self.root(definition.path)]
+        if not isinstance(definition, Symbol | Local):
+            return []
+        name = self.name_of(definition)
+        if isinstance(definition, Symbol) and definition.kind in CALLABLE_KINDS | TYPE_KINDS:
+            return [name]
+        if name.file.facts.bindings[definition.number].is_parameter:
+            return list(self._arguments(definition, name)) or [name]
+        return self._assigned(definition, name, use) or self.looped_over(name) or [name]
+
+    def member(self, path: str, name: str) -> list[Code]:
+        """Return what a module holds under a name."""
+        definitions = self.queries.bound_in(self.snapshot.file(path), 0, name).definitions
+        ours = (each for each in definitions if not isinstance(each, Module))
+        return list(dict.fromkeys(value for each in ours for value in self.values(each)))
+
+    def results(self, code: Code) -> list[Code]:
+        """Return what a call returns, if it runs a function of ours."""
+        call = code.call
+        callee = self.queries.value_of(code.file, call[0]) if call else None
+        found = []
+        for function in self.queries.callables(callee, code.file) if callee else ():
+            if isinstance(function, Function):
+                root = self.root(function.path)
+                facts = root.file.facts
+                returns = facts.returns.between(*facts.scopes[function.scope].span)
+                own = (e for e in returns if facts.function_of(e.scope) == function.scope)
+                found += [root.at(each.span) for each in own]
+        return found
+
+    def function_around(self, name: Code) -> Code | None:
+        """Return the function of which a name is a parameter."""
+        facts = name.file.facts
+        for binding in map(facts.bindings.__getitem__, facts.bindings_at(name.span[0])):
+            if binding.is_parameter:
+                scope = facts.scopes[binding.scope]
+                is_named = scope.symbol >= 0
+                return self.name_of(facts.symbol(scope.symbol)) if is_named else name.at(scope.span)
+        return None
+
+    def looped_over(self, name: Code) -> list[Code]:
+        """Return the list whose items a loop, or `forEach`, gives to a variable or a pattern."""
+        for loop, position in name.file.facts.expressions_of(name.span):
+            if loop.operator == "iterate" and position == 0:
+                return [name.at(loop.operands[1])]
+        function = self.function_around(name)
+        call = next((e for e in function.ancestors if e.call), None) if function else None
+        is_loop = call and call.name and call.file.span(*call.name) in ("forEach", "map")
+        return [call.receiver] if is_loop and call and call.receiver else []
+
+    def items(self, code: Code, depth: int = _MAX_WRAPPERS) -> list[Code]:
+        """Return the items of the list that an expression stands for."""
+        if (code := code.bare).type in LISTS:
+            return code.positional
+        sources = self.sources(code) if depth else []
+        return [item for source in sources for item in self.items(source, depth - 1)]
+
+    def handler(self, code: Code, depth: int = _MAX_WRAPPERS) -> Symbol | Code | None:
+        """Return the function or class that an expression runs, through any wrappers."""
+        if (code := code.bare).type in LAMBDAS:
+            return code
+        if not depth:
+            return None
+        meaning = self.meaning(code)
+        if call := code.call:
+            wrapped = [*reversed(call[1]), *filter(None, [code.receiver])]
+            found = filter(None, (self.handler(each, depth - 1) for each in wrapped))
+            return next((e for e in found if _runs(e)), None) or next(iter(meaning.symbols), None)
+        named = next(iter(meaning.symbols), None)
+        if named and named.kind not in VARIABLE_KINDS:
+            return named
+        for source in self.sources(code):
+            if inner := self.handler(source, depth - 1):
+                return inner if isinstance(inner, Symbol) else named or inner
+        return named
+
+    def method(self, owner: Symbol, name: str) -> Symbol | None:
+        """Return the member that a class has or inherits, if the repository defines it."""
+        file = self.snapshot.file(owner.path)
+        found = self.queries.member(self.queries.own_instance(owner), name, file, Role.CALLEE)
+        own = (each for each in file.children(owner) if each.name == name)
+        return next(own, None) or next(iter(found.symbols), None)
+
+    def _assigned(self, variable: Symbol | Local, name: Code, use: Code | None) -> list[Code]:
+        """Go back from a use to the last assignment that is sure to have run."""
+        facts = name.file.facts
+        first = facts.bindings[variable.number]
+        namesakes = (n for n in facts.bindings_of(variable.name) if n != variable.number)
+        numbers = {variable.number, *self.queries.assignments(name.file, variable)}
+        numbers.update(n for n in namesakes if facts.bindings[n].scope == first.scope)
+        limit = len(name.file.data)
+        if use and use != name and use.file.path == variable.path and not use.receiver:
+            own = facts.function_of(facts.scope_at(use.span[0])) == facts.function_of(first.scope)
+            limit = use.span[0] if own and use.span[0] > first.offset else limit
+        found, since = [], 0
+        for binding in sorted(map(facts.bindings.__getitem__, numbers), reverse=True):
+            if binding.value and binding.value_end <= limit:
+                found.append(name.at(binding.value))
+                around = facts.branches.between(facts.scopes[first.scope].start, binding.offset + 1)
+                if not any(e.holds(binding.offset) and not e.holds(limit) for e in around):
+                    since = binding.offset
+                    break
+        return [*reversed(found), *_additions(name, since, limit)] if found else []
+
+    def _arguments(self, parameter: Symbol | Local, name: Code) -> Iterator[Code]:
+        facts = name.file.facts
+        binding = facts.bindings[parameter.number]
+        scope = facts.scopes[binding.scope]
+        if scope.symbol < 0 or binding.kind == BindingKind.RECEIVER:
+            return
+        earlier = map(facts.bindings.__getitem__, facts.bindings_in(scope.start, binding.offset))
+        position = sum(
+            each.is_parameter and each.kind != BindingKind.RECEIVER and each.scope == binding.scope
+            for each in earlier
+        )
+        for call in self._calls_of(facts.symbol(scope.symbol)):
+            arguments = call.call[1] if call.call else []
+            holder = next(arguments[0].ancestors) if arguments else call
+            named = holder.keyword(parameter.name) if holder.type != "arguments" else None
+            yield from [named] if named else arguments[position : position + 1]
+
+    def _calls_of(self, function: Symbol) -> list[Code]:
+        """What a test passes says nothing of how the application is put together."""
+        if function not in self._calls:
+            self._calls[function] = found = []
+            owner = self.syntax.owner(function) if self.syntax.is_constructor(function) else None
+            for word in self.syntax.spellings(function):
+                for path in self.snapshot.files_with_word(word)[:_MAX_CALLING_FILES]:
+                    if is_test_path(path) and path != function.path:
+                        continue
+                    file = self.snapshot.file(path)
+                    for use in file.uses_of(word):
+                        call = file.facts.call_of(use.end)
+                        meant = self.queries.meaning(file, use.span).symbols if call else []
+                        if call and (function in meant or owner in meant):
+                            found.append(self.root(path).at(call.span))
+        return self._calls[function]
+
+
+def _additions(name: Code, start: int, end: int) -> Iterator[Code]:
+    """Yield what `+=` and `append` put in a list between two bytes."""
+    for use in name.file.uses_of(name.text):
+        if start < use.offset < end and (parent := next(name.at(use.span).ancestors, None)):
+            if parent.type.startswith("augmented") and parent.span[0] == use.offset:
+                yield parent.parts[-1]
+            elif parent.text.removeprefix(f"{name.text}.") in _ADDERS:
+                call = next(parent.ancestors).call
+                yield from call[1][-1:] if call else ()
+
+
+def _runs(handler: Symbol | Code) -> bool:
+    return isinstance(handler, Code) or handler.kind in CALLABLE_KINDS | {"class"}
