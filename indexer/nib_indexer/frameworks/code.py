@@ -106,6 +106,14 @@ class Code:
         return (found.operands[0], list(map(self.at, found.operands[1:]))) if found else None
 
     @property
+    def arguments(self) -> list[Code]:
+        return call[1] if (call := self.call) else []
+
+    @property
+    def callee(self) -> str:
+        return self.file.span(*name) if self.call and (name := self.name) else ""
+
+    @property
     def name(self) -> Span | None:
         """Where the name is that this is, reads from a receiver, or calls."""
         found = self.file.facts.expression_at(self.span, CALL)

@@ -73,7 +73,8 @@ class Flow:
         if isinstance(definition, Symbol) and definition.kind in CALLABLE_KINDS | TYPE_KINDS:
             return [name]
         if name.file.facts.bindings[definition.number].is_parameter:
-            return list(self._arguments(definition, name)) or [name]
+            given = (self.argument(call, name) for call in self.calls_that_set(name))
+            return list(filter(None, given)) or [name]
         return self._assigned(definition, name, use) or self.looped_over(name) or [name]
 
     def member(self, path: str, name: str) -> list[Code]:
@@ -106,6 +107,26 @@ class Flow:
                 return self.name_of(facts.symbol(scope.symbol)) if is_named else name.at(scope.span)
         return None
 
+    def calls_that_set(self, parameter: Code) -> list[Code]:
+        function = self.function_around(parameter)
+        named = self.meaning(function).symbols if function and function.name else []
+        return self._calls_of(named[0]) if named else []
+
+    def argument(self, call: Code, parameter: Code) -> Code | None:
+        """Return what a call passes for a parameter."""
+        facts = parameter.file.facts
+        binding = facts.bindings[facts.bindings_at(parameter.span[0])[0]]
+        if binding.kind == BindingKind.RECEIVER:
+            return call.receiver
+        numbers = facts.bindings_in(facts.scopes[binding.scope].start, binding.offset)
+        position = sum(
+            each.is_parameter and each.kind != BindingKind.RECEIVER and each.scope == binding.scope
+            for each in map(facts.bindings.__getitem__, numbers)
+        )
+        holder = call.field("arguments") or call.parts[-1]
+        named = (value for key, value in holder.pairs if key.text == parameter.text and key != value)
+        return next(named, None) or next(iter(call.arguments[position:]), None)
+
     def looped_over(self, name: Code) -> list[Code]:
         """Return the list whose items a loop, or `forEach`, gives to a variable or a pattern."""
         for loop, position in name.file.facts.expressions_of(name.span):
@@ -113,7 +134,7 @@ class Flow:
                 return [name.at(loop.operands[1])]
         function = self.function_around(name)
         call = next((e for e in function.ancestors if e.call), None) if function else None
-        is_loop = call and call.name and call.file.span(*call.name) in ("forEach", "map")
+        is_loop = function and function.type in LAMBDAS and call and call.callee in ("forEach", "map")
         return [call.receiver] if is_loop and call and call.receiver else []
 
     def items(self, code: Code, depth: int = _MAX_WRAPPERS) -> list[Code]:
@@ -133,14 +154,13 @@ class Flow:
         if call := code.call:
             wrapped = [*reversed(call[1]), *filter(None, [code.receiver])]
             found = filter(None, (self.handler(each, depth - 1) for each in wrapped))
-            return next((e for e in found if _runs(e)), None) or next(iter(meaning.symbols), None)
+            return next((e for e in found if runs(e)), None) or next(iter(meaning.symbols), None)
         named = next(iter(meaning.symbols), None)
         if named and named.kind not in VARIABLE_KINDS:
             return named
-        for source in self.sources(code):
-            if inner := self.handler(source, depth - 1):
-                return inner if isinstance(inner, Symbol) else named or inner
-        return named
+        inner = {self.handler(source, depth - 1) for source in self.sources(code)}
+        only = inner.pop() if len(inner) == 1 else None
+        return only if isinstance(only, Symbol) else named or only
 
     def method(self, owner: Symbol, name: str) -> Symbol | None:
         """Return the member that a class has or inherits, if the repository defines it."""
@@ -148,6 +168,13 @@ class Flow:
         found = self.queries.member(self.queries.own_instance(owner), name, file, Role.CALLEE)
         own = (each for each in file.children(owner) if each.name == name)
         return next(own, None) or next(iter(found.symbols), None)
+
+    def lineage(self, owner: Symbol) -> list[Symbol]:
+        """Return a class and its ancestors, nearest first."""
+        found = [owner]
+        for each in found:
+            found += [base.symbol for base in self.syntax.bases(each) if base.symbol not in found]
+        return found
 
     def _assigned(self, variable: Symbol | Local, name: Code, use: Code | None) -> list[Code]:
         """Go back from a use to the last assignment that is sure to have run."""
@@ -169,23 +196,6 @@ class Flow:
                     since = binding.offset
                     break
         return [*reversed(found), *_additions(name, since, limit)] if found else []
-
-    def _arguments(self, parameter: Symbol | Local, name: Code) -> Iterator[Code]:
-        facts = name.file.facts
-        binding = facts.bindings[parameter.number]
-        scope = facts.scopes[binding.scope]
-        if scope.symbol < 0 or binding.kind == BindingKind.RECEIVER:
-            return
-        earlier = map(facts.bindings.__getitem__, facts.bindings_in(scope.start, binding.offset))
-        position = sum(
-            each.is_parameter and each.kind != BindingKind.RECEIVER and each.scope == binding.scope
-            for each in earlier
-        )
-        for call in self._calls_of(facts.symbol(scope.symbol)):
-            arguments = call.call[1] if call.call else []
-            holder = next(arguments[0].ancestors) if arguments else call
-            named = holder.keyword(parameter.name) if holder.type != "arguments" else None
-            yield from [named] if named else arguments[position : position + 1]
 
     def _calls_of(self, function: Symbol) -> list[Code]:
         """What a test passes says nothing of how the application is put together."""
@@ -212,9 +222,10 @@ def _additions(name: Code, start: int, end: int) -> Iterator[Code]:
             if parent.type.startswith("augmented") and parent.span[0] == use.offset:
                 yield parent.parts[-1]
             elif parent.text.removeprefix(f"{name.text}.") in _ADDERS:
-                call = next(parent.ancestors).call
-                yield from call[1][-1:] if call else ()
+                yield from next(parent.ancestors).arguments[-1:]
 
 
-def _runs(handler: Symbol | Code) -> bool:
-    return isinstance(handler, Code) or handler.kind in CALLABLE_KINDS | {"class"}
+def runs(handler: Symbol | Code | None) -> bool:
+    if isinstance(handler, Symbol):
+        return handler.kind in CALLABLE_KINDS or handler.kind == "class"
+    return handler is not None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from tree_sitter import Query, QueryCursor
@@ -73,24 +73,32 @@ def _is_text(flow: Flow, code: Code) -> bool:
     return bool(code.name and _NAMED_LIKE_A_PATH.search(code.text) and not flow.handler(code))
 
 
-def _unrolled(flow: Flow, match: Match) -> Iterator[Match]:
-    """In a loop over a table of routes, each path goes with the handler of its own entry."""
+def _unrolled(flow: Flow, match: Match) -> list[Match]:
+    """In a loop over a table, or in a helper, each path must stay with its own handler."""
     path = match.first("path")
-    variable = (path.receiver or path) if path and path.name and not path.call else None
-    definitions = flow.meaning(variable).definitions if variable else ()
-    names = [flow.name_of(each) for each in definitions if isinstance(each, Symbol | Local)]
-    for name in names[:1]:
-        for target in (name, next(name.ancestors)):
-            entries = [item for each in flow.looped_over(target) for item in flow.items(each)]
-            if entries:
-                for entry in entries:
-                    roles = {
-                        role: [_taken_from(entry, target, each) for each in codes]
-                        for role, codes in match.roles.items()
-                    }
-                    yield replace(match, roles=roles)
-                return
-    yield match
+    variable = _declaration(flow, path.receiver or path) if path else None
+    if variable is None:
+        return [match]
+    for target in (variable, next(variable.ancestors)):
+        if entries := [item for each in flow.looped_over(target) for item in flow.items(each)]:
+            return [_with(match, partial(_taken_from, entry, target)) for entry in entries]
+    function = flow.function_around(variable)
+
+    def passed(call: Code, code: Code) -> Code | None:
+        name = _declaration(flow, code)
+        return flow.argument(call, name) if name and flow.function_around(name) == function else code
+
+    return [_with(match, partial(passed, call)) for call in flow.calls_that_set(variable)] or [match]
+
+
+def _declaration(flow: Flow, code: Code) -> Code | None:
+    definitions = () if code.call else flow.meaning(code).definitions
+    return next((flow.name_of(e) for e in definitions if isinstance(e, Symbol | Local)), None)
+
+
+def _with(match: Match, change: Callable[[Code], Code | None]) -> Match:
+    roles = {role: list(filter(None, map(change, match.roles.get(role, ())))) for role in _ROLES}
+    return replace(match, roles=roles)
 
 
 def _taken_from(entry: Code, target: Code, code: Code) -> Code:

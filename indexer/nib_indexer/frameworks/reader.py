@@ -14,6 +14,7 @@ Each belongs to the router that it is `@on`, or else to the group around it. In 
 - `default_method`: for a route that names none; otherwise it takes any.
 - `needs_mount`: unless it is mounted, what comes before it is not known.
 - `needs_group`: it counts only right inside a group.
+- `is_certain`: nothing but a router has such a method.
 - `replaces`: the path of this mount stands in for that of the group.
 """
 
@@ -27,7 +28,7 @@ from os.path import commonprefix
 
 from nib_indexer.base.paths import is_test_path
 from nib_indexer.frameworks.code import LAMBDAS, LISTS, SUMS, Code
-from nib_indexer.frameworks.flow import Flow
+from nib_indexer.frameworks.flow import Flow, runs
 from nib_indexer.frameworks.matches import Match, matches
 from nib_indexer.frameworks.row import ANY, METHODS, Framework, Route
 from nib_indexer.frameworks.strings import texts
@@ -83,12 +84,13 @@ class Reader:
             around = takewhile(lambda each: each.type not in LAMBDAS, match.code.ancestors)
             return any(each in self.groups for each in around)
         on = match.first("on")
-        if on is None or any(map(self.is_router, self.origins(on))):
+        if on is None or "is_certain" in match.settings or any(map(self.is_router, self.origins(on))):
             return True
         return self.looks_like_a_route(match)
 
     def looks_like_a_route(self, match: Match) -> bool:
-        return any(each.startswith("/") for each in self.texts(match, "path"))
+        has_path = any(each[:1] in "/" for each in self.own_paths(match))
+        return has_path and bool(match.first("path")) and runs(self.handler(match))
 
     def methods(self, match: Match) -> list[str]:
         words = [
@@ -129,7 +131,7 @@ class Reader:
     # Putting paths together
 
     def patterns(self, match: Match) -> list[str]:
-        return self._joined(self._above(match), self.own_paths(match))
+        return self._joined(self.above(match), self.own_paths(match))
 
     def route(self, match: Match, method: str, pattern: str, handler: Handler) -> Route:
         code = match.code
@@ -192,7 +194,7 @@ class Reader:
             for each in self.flow.meaning(code).definitions
         )
 
-    def _above(self, match: Match) -> list[str]:
+    def above(self, match: Match) -> list[str]:
         """Return the prefixes of the router or the group that a match belongs to."""
         if on := match.first("on"):
             routers = self.origins(on)
@@ -207,8 +209,19 @@ class Reader:
         return self.prefixes(around) if around else self.outermost(match.code)
 
     def group_around(self, match: Match) -> Code | None:
-        around = (each for each in match.code.ancestors if each != match.code)
-        return next((each for each in around if each in self.groups and not each.call), None)
+        """Return the nearest block with a prefix. A class that has none inherits its base's."""
+        code = match.code
+        around = (each for each in code.ancestors if each in self.groups and each != code)
+        if block := next((each for each in around if not each.call), None):
+            return block
+        inner = code.file.enclosing(code.span[0])
+        owner = code.file.facts.parent_of(inner) if inner and inner.kind == "method" else None
+        lineage = self.flow.lineage(owner)[1:] if owner else []
+        return next(filter(None, map(self.class_group, lineage)), None)
+
+    def class_group(self, owner: Symbol) -> Code | None:
+        declaration = next(self.flow.name_of(owner).ancestors)
+        return declaration if declaration in self.groups else None
 
     def prefixes(self, router: Code) -> list[str]:
         if router in self._entered:

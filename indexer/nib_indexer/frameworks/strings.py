@@ -40,19 +40,18 @@ def _pieces(flow: Flow, code: Code, depth: int) -> list[list[str]]:
         text = code.text.replace("\\\\", "\\")
         return [[text.replace("{{", "{").replace("}}", "}") if has_escapes else text]]
     if code.type in STRINGS or code.type in _PLACEHOLDERS:
-        if not code.parts:
+        if not code.parts:  # A symbol, or a string that the grammar does not take apart.
             return [[code.text.removeprefix("@").strip("\"'`:")]]
         parts = [each for each in code.parts if not _DELIMITER.search(each.type)]
         return [[""], *(texts(flow, each, depth) for each in parts)]
     if code.type in SUMS and code.node.children[1].type in ("+", "."):
         return [texts(flow, each, depth) for each in code.parts]
-    call, name = code.call, code.name
-    callee = code.file.span(*name) if call and name else ""
-    if call and call[1] and callee == "nameof":
-        return [[call[1][0].text.rpartition(".")[2]]]
-    if call and callee in _FORMATTERS:
-        receiver = code.receiver
-        operands = [receiver, *call[1]] if receiver and receiver.type in STRINGS else call[1]
+    if code.callee == "nameof":
+        return [[each.text.rpartition(".")[2]] for each in code.arguments]
+    if code.callee in _FORMATTERS:
+        receiver, operands = code.receiver, code.arguments
+        if receiver and receiver.type in STRINGS:
+            operands.insert(0, receiver)
         return _filled(*(texts(flow, each, depth) for each in operands)) if operands else []
     return []
 

@@ -43,7 +43,7 @@ def serving(analysis: Analysis, request: Request) -> list[Route]:
 def why_none(analysis: Analysis, name: str) -> str:
     every = analysis.routes.all()
     if not every:
-        known = ", ".join(each.name for each in FRAMEWORKS)
+        known = ", ".join(dict.fromkeys(each.name for each in FRAMEWORKS))
         return f"no routes were found. These frameworks are read: {known}. Try search_text."
     request = Request.read(name)
     if request and (others := serving(analysis, request._replace(method="ANY"))):

@@ -15,5 +15,5 @@ class Express(Reader):
         on = match.roles["on"][0]
         while on.call and on.receiver:
             on = on.receiver
-        has_path = super().looks_like_a_route(match)
+        has_path = any(each.startswith("/") for each in self.own_paths(match))
         return has_path and bool(_NAMED_LIKE_A_ROUTER.search(on.text) and self.handler(match))

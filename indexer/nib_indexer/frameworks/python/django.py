@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nib_indexer.frameworks.code import STRINGS, Code
 from nib_indexer.frameworks.matches import Match
-from nib_indexer.frameworks.reader import Reader
+from nib_indexer.frameworks.reader import Handler, Reader
 from nib_indexer.frameworks.row import ANY, Route
 from nib_indexer.frameworks.strings import texts
 from nib_indexer.model.facts import Symbol
@@ -52,9 +52,9 @@ class Django(Reader):
         """A string or a module stands for its `urlpatterns`."""
         for origin in super().mounted(mount):
             if origin.type in STRINGS:
-                paths = map(self.flow.syntax.module_path, texts(self.flow, origin))
+                paths = list(map(self.flow.syntax.module_path, texts(self.flow, origin)))
             elif origin.type == "module":
-                paths = iter([origin.file.path])  # type: ignore[assignment]
+                paths = [origin.file.path]
             else:
                 yield origin
                 continue
@@ -62,31 +62,31 @@ class Django(Reader):
                 yield from self.origins(patterns, through_calls=True)
 
     def is_wrapper(self, call: Code) -> bool:
-        return _callee(call) not in ("path", "re_path", "url", "static", "as_view")
+        return call.callee not in ("path", "re_path", "url", "static", "as_view")
 
     def own_paths(self, match: Match) -> list[str]:
         paths = super().own_paths(match)
-        return paths if _callee(match.code) == "path" else list(map(_plain, paths))
+        return paths if match.code.callee == "path" else list(map(_plain, paths))
 
     def join(self, prefix: str, path: str) -> str:
         return prefix + path
 
     def _is_included(self, match: Match, view: Code) -> bool:
         """Whether it only leads to patterns that are read by themselves."""
-        if _callee(view) == "as_view":
+        if view.callee == "as_view":
             return False
-        inner = self.mounted(match.__class__("mount", match.code, {"mounted": [view]}, {}))
-        return any(e in self.groups or _callee(e) in ("path", "re_path", "url") for e in inner)
+        inner = self.mounted(Match("mount", match.code, {"mounted": [view]}, {}))
+        return any(e in self.groups or e.callee in ("path", "re_path", "url") for e in inner)
 
-    def route(self, match: Match, method: str, pattern: str, handler: Symbol | Code | None) -> Route:
+    def route(self, match: Match, method: str, pattern: str, handler: Handler) -> Route:
         view = match.first("handler")
-        if view and (_callee(view) == "include" or view.text.endswith(".urls")):
+        if view and (view.callee == "include" or view.text.endswith(".urls")):
             pattern, handler = f"{pattern}*", None  # The patterns of a library.
         return super().route(match, method, pattern, handler)
 
-    def _mapped(self, view: Code, owner: Symbol | Code | None) -> dict[str, Symbol | Code | None]:
+    def _mapped(self, view: Code, owner: Handler) -> dict[str, Handler]:
         """Read `as_view({"get": "list"})`."""
-        tables = view.call[1][:1] if view.call and isinstance(owner, Symbol) else []
+        tables = view.arguments[:1]
         return {
             key.word.upper(): self.flow.method(owner, value.word) or owner
             for table in tables
@@ -119,13 +119,11 @@ class Django(Reader):
             is_inherited = foreign & {"ModelViewSet", *action.mixin.split()}
             if is_inherited or self.flow.method(owner, action.name):
                 yield action
-        lineage = [owner]
-        for each in lineage:
-            lineage += [e.symbol for e in self.flow.syntax.bases(each) if e.symbol not in lineage]
+        for each in self.flow.lineage(owner):
             root = self.flow.root(each.path)
             for member in root.file.children(each):
                 for span in root.file.facts.decorators.between(member.start, member.name_start):
-                    if _callee(call := root.at(span).parts[0]) == "action":
+                    if (call := root.at(span).parts[0]).callee == "action":
                         yield from self._extra_actions(member.name, call.parts[-1])
 
     def _extra_actions(self, name: str, arguments: Code) -> Iterator[_Action]:
@@ -141,10 +139,6 @@ class Django(Reader):
     def _setting(self, owner: Symbol, name: str) -> str:
         field = self.flow.method(owner, name)
         return "".join(each.word for each in self.flow.values(field)[:1]) if field else ""
-
-
-def _callee(code: Code) -> str:
-    return code.file.span(*code.name) if code.name and code.call else ""
 
 
 def _plain(regex: str) -> str:
