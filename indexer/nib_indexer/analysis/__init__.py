@@ -52,7 +52,9 @@ class Analysis:
         self.hierarchy = Hierarchy(snapshot, syntax, chain)
         self.imports = Imports(snapshot, syntax, chain)
         self.routes = Routes(snapshot, syntax)
-        self.calls = Calls(snapshot, chain, self.definitions, self.references, self.hierarchy, self.routes)
+        self.calls = Calls(
+            snapshot, chain, self.definitions, self.references, self.hierarchy, self.routes
+        )
         self.tests = Tests(snapshot, self.calls)
 
     def about(self, nodes: Collection[Node]) -> Analysis:

@@ -19,7 +19,19 @@ if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile
     from nib_indexer.workspace.snapshot import Snapshot
 
-_NOT_CLIENTS = (".md", ".mdx", ".rst", ".txt", ".json", ".lock", ".yml", ".yaml", ".po", ".svg", ".map")
+_NOT_CLIENTS = (
+    ".md",
+    ".mdx",
+    ".rst",
+    ".txt",
+    ".json",
+    ".lock",
+    ".yml",
+    ".yaml",
+    ".po",
+    ".svg",
+    ".map",
+)
 _LONGEST_LINE = 1000
 _NEARBY_BYTES = 120
 _VERBS = "|".join(METHODS[:5])
@@ -51,7 +63,9 @@ class Clients:
         words = literal_words(route.pattern)
         spelled = re.search(re.escape(words[-1]), route.pattern, re.I) if words else None
         last = spelled[0] if spelled else ""
-        for file, offset in self._lines_with(last, f"[/\"'`]{re.escape(last)}\\b") if last else self._roots(route):
+        for file, offset in (
+            self._lines_with(last, f"[/\"'`]{re.escape(last)}\\b") if last else self._roots(route)
+        ):
             if self._is_registration(file, offset):
                 continue
             if any(self._leads_to(each, route) for each in _requests(file, offset)):
@@ -65,7 +79,11 @@ class Clients:
     def _by_name(self, route: Route) -> Iterator[tuple[SourceFile, int]]:
         for name in route.names:
             pattern = _BY_NAME.format(re.escape(name))
-            for word in (max(re.findall(r"\w+", name), key=len, default=""), f"{name}_path", f"{name}_url"):
+            for word in (
+                max(re.findall(r"\w+", name), key=len, default=""),
+                f"{name}_path",
+                f"{name}_url",
+            ):
                 for file, offset in self._lines_with(word, pattern):
                     before = file.span(max(offset - _NEARBY_BYTES, 0), offset)
                     if Request(_method(before, ""), "").allows(route):
@@ -92,7 +110,11 @@ class Clients:
         if not request.allows(route) or fit(route.pattern, behind_a_base, route.path) is None:
             return False
         if request not in self._best:
-            found = [each for each in self._routes.serving(request) if each[1].literals or request.url == "/"]
+            found = [
+                each
+                for each in self._routes.serving(request)
+                if each[1].literals or request.url == "/"
+            ]
             if not found and request.method != ANY:
                 found = self._routes.ending_like(request)
             self._best[request] = {(e.pattern, e.path) for e, how in found if how >= found[0][1]}
@@ -106,7 +128,10 @@ def _requests(file: SourceFile, offset: int) -> Iterator[Request]:
         return
     start = file.data.rfind(b"\n", 0, offset) + 1
     end = start + len(line.encode())
-    above, below = file.span(max(start - _NEARBY_BYTES, 0), start), file.span(end, end + _NEARBY_BYTES)
+    above, below = (
+        file.span(max(start - _NEARBY_BYTES, 0), start),
+        file.span(end, end + _NEARBY_BYTES),
+    )
     line = _SUM_AT_END.sub(r"{x}\1", _SUM_INSIDE.sub("{x}", line))
     line = re.sub(r"\{\{.*?\}\}|<%=.*?%>", "{x}", line)
     for string in _STRING.finditer(line):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,11 +53,14 @@ class Routes:
         return self._snapshot.cached(Routes, self._read)
 
     def _read(self) -> list[Route]:
-        found = [route for each in FRAMEWORKS for route in self._of_framework(each)]
+        readings: dict[tuple[str, Span], dict[Framework, list[Route]]] = defaultdict(dict)
+        for framework in FRAMEWORKS:
+            for route in self._of_framework(framework):
+                registration = route.registered_in, route.registered_at
+                readings[registration].setdefault(framework, []).append(route)
         # Frameworks that look alike both read a registration, and only one knows its router.
-        known = {(e.registered_in, e.registered_at) for e in found if not _is_adrift(e)}
-        kept = (e for e in found if not _is_adrift(e) or (e.registered_in, e.registered_at) not in known)
-        unique = {(each.name, each.path, each.span): each for each in kept}
+        best = (min(each.values(), key=_least_unknown) for each in readings.values())
+        unique = {(e.name, e.path, e.span): e for routes in best for e in routes}
         return sorted(unique.values(), key=lambda each: is_test_path(each.registered_in))
 
     def serving(self, request: Request) -> list[tuple[Route, Fit]]:
@@ -70,7 +74,11 @@ class Routes:
             (route, how)
             for route, how in fits
             if how is not None
-            and (how.literals or route.pattern == request.url or is_whole(route.pattern + request.url))
+            and (
+                how.literals
+                or route.pattern == request.url
+                or is_whole(route.pattern + request.url)
+            )
         ]
         return sorted(found, key=lambda each: _rank(request, *each))
 
@@ -107,7 +115,9 @@ class Routes:
     def within(self, path: str) -> list[Route]:
         """Return the routes whose handler, or else whose registration, is in a file."""
         symbols = self._snapshot.facts(path).symbols
-        names = [each.name for each in symbols if each.parent < 0 or each.kind in ("method", *TYPE_KINDS)]
+        names = [
+            each.name for each in symbols if each.parent < 0 or each.kind in ("method", *TYPE_KINDS)
+        ]
         if not any(self._may_handle(each, path, names) for each in FRAMEWORKS):
             return []
         found = self.all()
@@ -133,7 +143,9 @@ class Routes:
             from nib_indexer.frameworks.flow import Flow  # Only now are parsers loaded.
 
             flow = Flow(self._snapshot, self._syntax)
-            yield from resolve_name(framework.reader)(framework, flow, self._files(framework)).read()
+            yield from resolve_name(framework.reader)(
+                framework, flow, self._files(framework)
+            ).read()
 
     def _is_used(self, framework: Framework) -> bool:
         def check() -> bool:
@@ -156,8 +168,8 @@ class Routes:
         return snapshot.cached((framework, "files"), find)
 
 
-def _is_adrift(route: Route) -> bool:
-    return route.pattern.startswith("/{?")
+def _least_unknown(routes: list[Route]) -> int:
+    return min(len("".join(re.findall(r"\{\?[^}]*", each.pattern))) for each in routes)
 
 
 def _hint(route: Route) -> str:

@@ -57,7 +57,9 @@ class Flow:
         if code.call and not facts.expression_at(code.span, "load"):
             return []
         definitions = self.meaning(code).definitions
-        if any(isinstance(each, Symbol) and each.kind not in VARIABLE_KINDS for each in definitions):
+        if any(
+            isinstance(each, Symbol) and each.kind not in VARIABLE_KINDS for each in definitions
+        ):
             definitions = definitions[:1]
         found = (each for one in definitions for each in self.values(one, code))
         return [each for each in dict.fromkeys(found) if each != code]
@@ -75,7 +77,8 @@ class Flow:
         if name.file.facts.bindings[definition.number].is_parameter:
             given = (self.argument(call, name) for call in self.calls_that_set(name))
             return list(filter(None, given)) or [name]
-        return self._assigned(definition, name, use) or self.looped_over(name) or [name]
+        assigned = self._assigned(definition, name, use)
+        return assigned or self.looped_over(name) or _initial_value(name) or [name]
 
     def member(self, path: str, name: str) -> list[Code]:
         """Return what a module holds under a name."""
@@ -94,7 +97,8 @@ class Flow:
                 facts = root.file.facts
                 returns = facts.returns.between(*facts.scopes[function.scope].span)
                 own = (e for e in returns if facts.function_of(e.scope) == function.scope)
-                found += [root.at(each.span) for each in own]
+                written = [root.at(each.span) for each in own]
+                found += written or _last_expression(root.at(facts.scopes[function.scope].span))
         return found
 
     def function_around(self, name: Code) -> Code | None:
@@ -124,7 +128,9 @@ class Flow:
             for each in map(facts.bindings.__getitem__, numbers)
         )
         holder = call.field("arguments") or call.parts[-1]
-        named = (value for key, value in holder.pairs if key.text == parameter.text and key != value)
+        named = (
+            value for key, value in holder.pairs if key.text == parameter.text and key != value
+        )
         return next(named, None) or next(iter(call.arguments[position:]), None)
 
     def looped_over(self, name: Code) -> list[Code]:
@@ -134,7 +140,9 @@ class Flow:
                 return [name.at(loop.operands[1])]
         function = self.function_around(name)
         call = next((e for e in function.ancestors if e.call), None) if function else None
-        is_loop = function and function.type in LAMBDAS and call and call.callee in ("forEach", "map")
+        is_loop = (
+            function and function.type in LAMBDAS and call and call.callee in ("forEach", "map")
+        )
         return [call.receiver] if is_loop and call and call.receiver else []
 
     def items(self, code: Code, depth: int = _MAX_WRAPPERS) -> list[Code]:
@@ -213,6 +221,23 @@ class Flow:
                         if call and (function in meant or owner in meant):
                             found.append(self.root(path).at(call.span))
         return self._calls[function]
+
+
+def _last_expression(function: Code) -> list[Code]:
+    """Where a result's type is always written, the facts leave out what is returned."""
+    body = function.field("body")
+    last = body.parts[-1:] if body and function.type == "function_item" else []
+    return [each for each in last if each.call or each.name]
+
+
+def _initial_value(name: Code) -> list[Code]:
+    """Read `a, b := 1, 2` and its likes, for which the facts have no value."""
+    names = next(name.ancestors)
+    declaration = next(names.ancestors, names) if names.type == "expression_list" else names
+    values = declaration.field("value") or declaration.field("right")
+    if values is None or values.type != "expression_list" or name not in names.parts:
+        return []
+    return values.parts[names.parts.index(name) :][:1]
 
 
 def _additions(name: Code, start: int, end: int) -> Iterator[Code]:

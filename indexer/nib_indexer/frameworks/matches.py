@@ -86,9 +86,13 @@ def _unrolled(flow: Flow, match: Match) -> list[Match]:
 
     def passed(call: Code, code: Code) -> Code | None:
         name = _declaration(flow, code)
-        return flow.argument(call, name) if name and flow.function_around(name) == function else code
+        return (
+            flow.argument(call, name) if name and flow.function_around(name) == function else code
+        )
 
-    return [_with(match, partial(passed, call)) for call in flow.calls_that_set(variable)] or [match]
+    return [_with(match, partial(passed, call)) for call in flow.calls_that_set(variable)] or [
+        match
+    ]
 
 
 def _declaration(flow: Flow, code: Code) -> Code | None:

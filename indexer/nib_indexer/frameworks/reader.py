@@ -38,7 +38,9 @@ from nib_indexer.resolve.syntax.values import Local
 
 Handler = Symbol | Code | None
 
-_METHOD = re.compile(rf"(?:^|[^a-z]|map|http|method)({'|'.join(METHODS)})(?:mapping|async)?\W*$", re.I)
+_METHOD = re.compile(
+    rf"(?:^|[^a-z]|map|http|method)({'|'.join(METHODS)})(?:mapping|async)?\W*$", re.I
+)
 _MAX_PREFIXES = 32
 _MAX_ORIGINS = 5000
 
@@ -84,7 +86,11 @@ class Reader:
             around = takewhile(lambda each: each.type not in LAMBDAS, match.code.ancestors)
             return any(each in self.groups for each in around)
         on = match.first("on")
-        if on is None or "is_certain" in match.settings or any(map(self.is_router, self.origins(on))):
+        if (
+            on is None
+            or "is_certain" in match.settings
+            or any(map(self.is_router, self.origins(on)))
+        ):
             return True
         return self.looks_like_a_route(match)
 
@@ -96,7 +102,11 @@ class Reader:
         words = [
             word
             for code in match.roles.get("method", ())
-            for word in ([code.text] if _METHOD.search(code.text) and code.type not in LISTS else texts(self.flow, code))
+            for word in (
+                [code.text]
+                if _METHOD.search(code.text) and code.type not in LISTS
+                else texts(self.flow, code)
+            )
         ]
         found = [verb[1].upper() if (verb := _METHOD.search(each)) else ANY for each in words]
         return list(dict.fromkeys(found)) or [match.settings.get("default_method") or ANY]
@@ -154,7 +164,9 @@ class Reader:
     def nearest(self, code: Code, paths: Iterable[str]) -> str | None:
         """Of some files, return the one in the same project: all above its `src` is shared."""
         here = code.file.path
-        near = (e for e in paths if here.startswith(e.rpartition("src/")[0]) and not is_test_path(e))
+        near = (
+            e for e in paths if here.startswith(e.rpartition("src/")[0]) and not is_test_path(e)
+        )
         return max(near, key=lambda each: len(commonprefix([each, here])), default=None)
 
     def texts(self, match: Match, role: str) -> list[str]:

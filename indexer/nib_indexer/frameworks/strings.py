@@ -60,4 +60,7 @@ def _filled(template: list[str], *values: list[str]) -> list[list[str]]:
     first, *fixed = _SLOT.split("".join(template[:1]))
     if len(fixed) != len(values):
         return []
-    return [[first], *(e for value, text in zip(values, fixed, strict=True) for e in (value, [text]))]
+    return [
+        [first],
+        *(e for value, text in zip(values, fixed, strict=True) for e in (value, [text])),
+    ]

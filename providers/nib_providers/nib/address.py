@@ -107,7 +107,9 @@ def _handler(analysis: Analysis, request: Request) -> Place | None:
         return Ambiguous(request.url, handlers)
     [handler, *_] = handlers
     is_named = handler.kind != "route"
-    return Named([handler]) if is_named else Lines(handler.path, handler.start_line, handler.end_line)
+    return (
+        Named([handler]) if is_named else Lines(handler.path, handler.start_line, handler.end_line)
+    )
 
 
 def resolve_path_first(analysis: Analysis, written: str) -> Place:

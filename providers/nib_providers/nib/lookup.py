@@ -26,7 +26,8 @@ _USEFUL_ROOM = 200
 def find_symbol(
     call: Call,
     name: Annotated[
-        str, Field(min_length=1, max_length=2000, description="name, Class.name, module.name or URL")
+        str,
+        Field(min_length=1, max_length=2000, description="name, Class.name, module.name or URL"),
     ],
     kind: Annotated[
         str | None, Field(description="class, function, method, field, route...")

@@ -90,7 +90,13 @@ def related(
 
 def _ends(analysis: Analysis, reply: Reply, written: str, relation: Relation) -> list[Node]:
     """The nodes of an address, as the kind of thing that the relation ties together."""
-    nodes = subject_of(analysis, reply, written, of_methods=relation in _OF_METHODS, of_handlers=relation in _ALONG_CALLS)
+    nodes = subject_of(
+        analysis,
+        reply,
+        written,
+        of_methods=relation in _OF_METHODS,
+        of_handlers=relation in _ALONG_CALLS,
+    )
     symbols = symbols_among(nodes)
     if relation in _BETWEEN_FILES:
         if symbols:

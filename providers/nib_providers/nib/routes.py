@@ -31,7 +31,11 @@ def list_routes(
             reply.note(f"no route is exactly {quoted(name)}; these end like it.")
     shown = [each for each in found if covers(each.path) or covers(each.registered_in)]
     if not shown:
-        reply.note(f"{counted(len(found), 'route')}, but none under that path." if found else why_none(analysis, name))
+        reply.note(
+            f"{counted(len(found), 'route')}, but none under that path."
+            if found
+            else why_none(analysis, name)
+        )
     _note_unknown_parts(reply, shown[offset:][:limit])
     reply.page(shown, lambda route: route_hit(analysis.snapshot, route), limit, offset)
 

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 
 
 def subject_of(
-    analysis: Analysis, reply: Reply, written: str, *, of_methods: bool = False, of_handlers: bool = False
+    analysis: Analysis,
+    reply: Reply,
+    written: str,
+    *,
+    of_methods: bool = False,
+    of_handlers: bool = False,
 ) -> list[Node]:
     """The nodes of an address. If it is ambiguous there are none, and `reply` says why.
 

@@ -56,7 +56,9 @@ def instead_of_none(
     if relation not in _WAYS or not symbols:
         return []
     if relation == "tests":
-        reply.footnote("a test that reaches it by a URL, a template or a registry is not found.")
+        reply.footnote(
+            "a test that reaches it by a computed URL, a template or a registry is not found."
+        )
     first = symbols[0].qualified
     if not all(f"{each.qualified}.".startswith(f"{first}.") for each in symbols):
         _note_exposed_symbols(reply, analysis, symbols, _WAYS[relation])

@@ -22,7 +22,7 @@ def ask(tmp_path_factory):
     root = tmp_path_factory.mktemp("applications")
     for name, files in APPLICATIONS.items():
         write_files(root / f"{name}_app", {k: v for k, v in files.items() if k != "routes"})
-    provider = NibProvider(Repository.open(root), Options(lsp="off", max_chars=0))
+    provider = NibProvider(Repository.open(root), options=Options(lsp="off", max_chars=0))
     yield lambda tool, **arguments: provider.answer(tool, arguments)
     provider.close()
 
@@ -34,7 +34,9 @@ def names(result):
 @pytest.mark.parametrize("name", APPLICATIONS)
 def test_all_routes_are_listed_with_their_handlers(ask, name):
     found = ask("find_symbol", name="*", kind="route", path=f"{name}_app", limit=100).hits
-    listed = [f"{e.name} {e.text if e.text.replace('.', '').isidentifier() else '-'}" for e in found]
+    listed = [
+        f"{e.name} {e.text if e.text.replace('.', '').isidentifier() else '-'}" for e in found
+    ]
     assert sorted(listed) == sorted(APPLICATIONS[name]["routes"].splitlines())
 
 
@@ -78,7 +80,8 @@ def test_callers_are_the_routes_and_the_code_whose_url_fits_best(ask):
 
 
 @pytest.mark.parametrize(
-    ("handler", "client"), [("PostView.post", "test_by_name"), ("StoriesController.hide", "hide_one")]
+    ("handler", "client"),
+    [("PostView.post", "test_by_name"), ("StoriesController.hide", "hide_one")],
 )
 def test_code_that_names_a_route_is_a_caller(ask, handler, client):
     assert client in names(ask("related", symbol=handler, relation="callers"))
@@ -87,7 +90,10 @@ def test_code_that_names_a_route_is_a_caller(ask, handler, client):
 def test_a_url_is_the_address_of_its_handler_even_if_that_has_no_name(ask):
     assert "def write_item" in str(ask("read_code", targets=["PUT /api/v1/items/7"]))
     assert "describe" in names(ask("related", symbol="GET /health", relation="callees"))
-    assert names(ask("related", symbol="POST /v1/auth/login", relation="callers"))[0] == "POST /v1/auth/login"
+    assert (
+        names(ask("related", symbol="POST /v1/auth/login", relation="callers"))[0]
+        == "POST /v1/auth/login"
+    )
 
 
 def test_an_outline_has_each_route_after_its_handler(ask):

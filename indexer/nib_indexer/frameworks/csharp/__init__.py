@@ -8,7 +8,14 @@ FRAMEWORKS = (
         languages=("csharp",),
         packages=("AspNetCore", "WebApplication", "ApiController", "Mvc"),
         words=(
-            *("Route", "RoutePrefix", "Controller", "ControllerBase", "IActionResult", "ActionResult"),
+            *(
+                "Route",
+                "RoutePrefix",
+                "Controller",
+                "ControllerBase",
+                "IActionResult",
+                "ActionResult",
+            ),
             *("HttpGet", "HttpPost", "HttpPut", "HttpPatch", "HttpDelete", "WebApplication"),
             *("MapGet", "MapPost", "MapPut", "MapPatch", "MapDelete", "MapMethods", "MapGroup"),
             *("MapControllerRoute", "MapDefaultControllerRoute"),

@@ -25,7 +25,9 @@ class AspNet(Reader):
             return super().is_registration(match)
         file = match.code.file
         is_plain = {"static", "override"}.isdisjoint(file.signature(action).split())
-        return is_plain and not _NOT_BY_CONVENTION.search(file.span(action.start, action.name_start))
+        return is_plain and not _NOT_BY_CONVENTION.search(
+            file.span(action.start, action.name_start)
+        )
 
     def patterns(self, match: Match) -> list[str]:
         is_action = match.kind == "route" and not match.first("on")

@@ -35,8 +35,12 @@ _CONVENTIONS = (
     _Convention("next", rf"(src/)?pages(?P<url>/(?!api/|_).*?)({_SCRIPT}|\.mdx)", "GET"),
     _Convention("@sveltejs/kit", rf"src/routes(?P<url>.*)/\+server{_SCRIPT}", _EXPORTS),
     _Convention("@sveltejs/kit", r"src/routes(?P<url>.*)/\+page(@.*)?\.svelte", "GET"),
-    _Convention("@sveltejs/kit", rf"src/routes(?P<url>.*)/\+page(\.server)?{_SCRIPT}", "GET", "load"),
-    _Convention("@sveltejs/kit", rf"src/routes(?P<url>.*)/\+page\.server{_SCRIPT}", "POST", "actions"),
+    _Convention(
+        "@sveltejs/kit", rf"src/routes(?P<url>.*)/\+page(\.server)?{_SCRIPT}", "GET", "load"
+    ),
+    _Convention(
+        "@sveltejs/kit", rf"src/routes(?P<url>.*)/\+page\.server{_SCRIPT}", "POST", "actions"
+    ),
     _Convention(
         "nuxt",
         rf"server(/routes|(?=/api/))(?P<url>/.*?)(\.(?P<method>(?i:{'|'.join(METHODS)})))?{_SCRIPT}",
@@ -53,7 +57,9 @@ class FileRoutes(Reader):
         snapshot = self.flow.snapshot
         for manifest in snapshot.files_named("package.json"):
             folder, data = dirname(manifest), snapshot.data(manifest)
-            used = [each for each in _CONVENTIONS if re.search(f'"{each.package}"\\s*:'.encode(), data)]
+            used = [
+                each for each in _CONVENTIONS if re.search(f'"{each.package}"\\s*:'.encode(), data)
+            ]
             base = self._base_path(folder) if used else ""
             for path in snapshot.paths_under(folder) if used else ():
                 inner = path.removeprefix(f"{folder}/") if folder else path

@@ -36,7 +36,11 @@ class Annotations(Reader):
             prefix = self.class_group(subtype) if subtype != owner else None
             # A subclass's own prefix stands in for that of the class which has the method.
             is_moved = self.group_around(match) in (None, self.class_group(owner))
-            own = replace(match, roles={**match.roles, "on": [prefix]}) if is_moved and prefix else match
+            own = (
+                replace(match, roles={**match.roles, "on": [prefix]})
+                if is_moved and prefix
+                else match
+            )
             for method in self.methods(match):
                 for pattern in self.patterns(own):
                     yield self.route(match, method, pattern, handler)
@@ -50,7 +54,10 @@ class Annotations(Reader):
 
     def _served_by(self, owner: Symbol, declared: Symbol) -> list[tuple[Symbol, Symbol]]:
         """Return each class that serves a mapping, with the method that runs there."""
-        if owner.kind != "interface" and "abstract" not in self.flow.snapshot.file(owner.path).signature(owner).split():
+        if (
+            owner.kind != "interface"
+            and "abstract" not in self.flow.snapshot.file(owner.path).signature(owner).split()
+        ):
             return [(owner, declared)]
         syntax = self.flow.syntax
         replaced = {syntax.owner(each.symbol): each.symbol for each in syntax.overrides(declared)}

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from inflection import singularize
 
 from nib_indexer.frameworks.code import LAMBDAS, LISTS, STRINGS, Code
-
 from nib_indexer.frameworks.matches import Match
 from nib_indexer.frameworks.reader import Handler, Reader
 from nib_indexer.frameworks.row import Route
@@ -44,7 +43,11 @@ class Laravel(Reader):
         """A file of routes is under the group that loads it."""
         name = code.file.path.rpartition("routes/")[2]
         loads = re.compile(rf"(routes/|['\"]/){re.escape(name)}['\"]")
-        loading = [each for each in self.groups if each.file.path != code.file.path and loads.search(each.text)]
+        loading = [
+            each
+            for each in self.groups
+            if each.file.path != code.file.path and loads.search(each.text)
+        ]
         innermost = [e for e in loading if not any(e.holds(o) and e != o for o in loading)]
         found = [prefix for group in innermost for prefix in self.prefixes(group)]
         return found or ["api" if name == "api.php" else ""]
@@ -85,9 +88,17 @@ class Laravel(Reader):
     def _action(self, controller: Code, name: str) -> Symbol | None:
         written = controller.word.partition("@")[0].removesuffix("::class")
         *space, last = written.replace("\\\\", "\\").split("\\")
-        meant = [] if controller.type in STRINGS else self.flow.meaning(controller.parts[0]).symbols if controller.parts else []
+        meant = (
+            []
+            if controller.type in STRINGS
+            else self.flow.meaning(controller.parts[0]).symbols
+            if controller.parts
+            else []
+        )
         named = [each for each in self.flow.snapshot.definitions(last) if each.kind == "class"]
-        fitting = [each for each in named if each.path.endswith("/".join([*space[-1:], f"{last}.php"]))]
+        fitting = [
+            each for each in named if each.path.endswith("/".join([*space[-1:], f"{last}.php"]))
+        ]
         owners = meant[:1] or fitting or named
         return self.flow.method(owners[0], name) or owners[0] if len(owners) == 1 else None
 

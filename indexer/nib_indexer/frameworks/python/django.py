@@ -58,7 +58,9 @@ class Django(Reader):
             else:
                 yield origin
                 continue
-            for patterns in (e for path in paths if path for e in self.flow.member(path, "urlpatterns")):
+            for patterns in (
+                e for path in paths if path for e in self.flow.member(path, "urlpatterns")
+            ):
                 yield from self.origins(patterns, through_calls=True)
 
     def is_wrapper(self, call: Code) -> bool:
@@ -110,7 +112,13 @@ class Django(Reader):
             pattern = "/".join(filter(None, parts)) + end
             handler = self.flow.method(owner, action.name) or owner
             route = self.route(match, action.method, pattern, handler)
-            suffix = action.name.replace("_", "-") if action.path else "detail" if action.is_detail else "list"
+            suffix = (
+                action.name.replace("_", "-")
+                if action.path
+                else "detail"
+                if action.is_detail
+                else "list"
+            )
             yield route._replace(names=tuple(f"{each}-{suffix}" for each in route.names))
 
     def _actions(self, owner: Symbol) -> Iterator[_Action]:

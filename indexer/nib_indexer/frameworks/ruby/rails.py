@@ -36,7 +36,9 @@ class _Place(NamedTuple):
 
     def within(self, path: str, name: str = "") -> _Place:
         is_optional = path.startswith("(/")
-        return _Place(self.path + path if is_optional else joined(self.path, path), _named(self.name, name))
+        return _Place(
+            self.path + path if is_optional else joined(self.path, path), _named(self.name, name)
+        )
 
 
 class _Scope(NamedTuple):
@@ -59,7 +61,9 @@ class _Call:
         self._arguments = code.field("arguments")
         self.block = code.field("block")
         given = self._arguments.positional if self._arguments else []
-        self.words = [text for each in given if not each.is_table for text in texts(self._flow, each)]
+        self.words = [
+            text for each in given if not each.is_table for text in texts(self._flow, each)
+        ]
         self.pairs = list(self._arguments.pairs) if self._arguments else []
 
     def all(self, keyword: str) -> list[str] | None:
@@ -88,7 +92,9 @@ class Rails(Reader):
         if code is None or scope.depth > _MAX_DEPTH:
             return
         for part in code.parts:
-            method = part.field("method") if part.type == "call" and not part.field("receiver") else None
+            method = (
+                part.field("method") if part.type == "call" and not part.field("receiver") else None
+            )
             name = method.text if method else ""
             if name.upper() in METHODS or name in ("match", "root", "mount"):
                 yield from self._single(name, _Call(self, part), scope)
@@ -97,7 +103,9 @@ class Rails(Reader):
                 for word in call.words:
                     yield from self._resource(word, name == "resources", call, scope)
             elif name:
-                yield from self._nested(name, _Call(self, part), scope._replace(depth=scope.depth + 1))
+                yield from self._nested(
+                    name, _Call(self, part), scope._replace(depth=scope.depth + 1)
+                )
             else:
                 yield from self._walk(part, scope)
 
@@ -111,7 +119,9 @@ class Rails(Reader):
                 yield from self._with_concerns(call.words, scope)
             case "draw":
                 path = f"{dirname(self._routes_file)}/routes/{first}.rb"
-                yield from self._walk(self.flow.root(path) if path in self.flow.snapshot else None, scope)
+                yield from self._walk(
+                    self.flow.root(path) if path in self.flow.snapshot else None, scope
+                )
             case "member" | "collection":
                 scope = _on(name, scope)
             case "shallow":
@@ -134,7 +144,9 @@ class Rails(Reader):
         path, helper, key = call.one("path", name), call.one("as", name), call.one("param", "id")
         one = singularize(helper) if is_plural else helper
         is_shallow = call.one("shallow", str(scope.is_shallow)).lower().strip("{?}") == "true"
-        collection = scope.here.within(path, f"{helper}_index" if is_plural and one == helper else helper)
+        collection = scope.here.within(
+            path, f"{helper}_index" if is_plural and one == helper else helper
+        )
         single = (scope.shallow_base if is_shallow and is_plural else scope.here).within(path, one)
         member = single.within(f":{key}") if is_plural else single
         inside = scope._replace(
@@ -153,8 +165,12 @@ class Rails(Reader):
             is_wanted = (only is None or action in only) and action not in but
             if is_wanted and (is_plural or action != "index"):
                 place = member if is_member else collection
-                helper = _named(tail, _named(scope.here.name, one) if action == "new" else place.name)
-                yield self._route(call, method, _Place(joined(place.path, tail), helper), inside, action)
+                helper = _named(
+                    tail, _named(scope.here.name, one) if action == "new" else place.name
+                )
+                yield self._route(
+                    call, method, _Place(joined(place.path, tail), helper), inside, action
+                )
 
     def _with_concerns(self, names: list[str], scope: _Scope) -> Iterator[Route]:
         for name in names:
@@ -170,7 +186,10 @@ class Rails(Reader):
             yield self._route(call, ANY, scope.here.within(joined(at, "*")), scope, "")
             return
         elif not paths and call.pairs:
-            paths, target = texts(self.flow, call.pairs[0][0]), texts(self.flow, call.pairs[0][1])[0]
+            paths, target = (
+                texts(self.flow, call.pairs[0][0]),
+                texts(self.flow, call.pairs[0][1])[0],
+            )
         via = call.all("via") or ["all"] if verb == "match" else ["get" if verb == "root" else verb]
         for path in paths:
             plain = path.strip("/").replace("-", "_") if re.fullmatch(r"[\w/-]+", path) else ""
@@ -178,17 +197,32 @@ class Rails(Reader):
             controller, _, action = (target or shorthand).rpartition("#")
             name = call.one("as", "root" if verb == "root" else plain.replace("/", "_"))
             parts = (name, scope.here.name) if scope.is_on_resource else (scope.here.name, name)
-            place = _Place(scope.here.within(call.one("path", path)).path, _named(*parts) if name else "")
-            inner = scope._replace(controller=controller or call.one("controller", scope.controller))
+            place = _Place(
+                scope.here.within(call.one("path", path)).path, _named(*parts) if name else ""
+            )
+            inner = scope._replace(
+                controller=controller or call.one("controller", scope.controller)
+            )
             for method in via:
                 method = ANY if method == "all" else method.upper()
                 yield self._route(call, method, place, inner, action or call.one("action"))
 
     def _route(self, call: _Call, method: str, place: _Place, scope: _Scope, action: str) -> Route:
         code, handler = call.code, self._action(scope, action)
-        path, span = (handler.path, (handler.start, handler.end)) if handler else (code.file.path, code.span)
+        path, span = (
+            (handler.path, (handler.start, handler.end)) if handler else (code.file.path, code.span)
+        )
         names = (place.name,) if place.name else ()
-        return Route(method, "/" + place.path.strip("/"), path, span, handler, code.file.path, code.span, names)
+        return Route(
+            method,
+            "/" + place.path.strip("/"),
+            path,
+            span,
+            handler,
+            code.file.path,
+            code.span,
+            names,
+        )
 
     def _action(self, scope: _Scope, action: str) -> Symbol | None:
         """An action that only renders its template has no method, so its class stands in."""
