@@ -42,7 +42,10 @@ _SUM_AT_END = re.compile(rf"""(?<=/)(["'])\s*[+.]\s*{_OPERAND}""")
 _LEADING_VARIABLE = re.compile(r"^(?:[$#]?\{+[^{}]*\}+|\$\w+|%[sv])(?=/)")
 _VERB_BEFORE = re.compile(rf"(?<![a-z])({_VERBS})(?:\w*(?:<.*>)?\(|[\"']?,)?\s*[fr$@]?$", re.I)
 _VERB_AFTER = re.compile(rf"[^;)]*?\bmethod[\"']?\s*[:=]\s*[\"']({_VERBS})", re.I)
-_BY_NAME = r"""(?:reverse\w*\(|url_for\(|route\(|redirect\(|\burl )\s*["'](?:[\w.-]*[:.])?{0}["']|\b{0}_(?:path|url)\b"""
+_BY_NAME = (
+    r"""(?:reverse\w*\(|url_for\(|route\(|redirect\(|\burl )\s*["'](?:[\w.:-]*[:.])?{0}["']"""
+    r"|\b{0}_(?:path|url)\b"
+)
 
 
 class Clients:

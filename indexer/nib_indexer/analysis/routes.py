@@ -23,6 +23,7 @@ _REQUEST = re.compile(
     rf"(?:(?P<method>(?i:{'|'.join((*METHODS, ANY))}))\s+)?"
     r"(?:(?:https?://[^/\s]+|localhost(?::\d+)?)(?=/|$)|(?=/))(?P<url>\S*)"
 )
+_UNKNOWN = re.compile(r"\{\?[^}]*\}")
 _QUERY_STRING = re.compile(r"(?<!\{)(\?(?![}/]|$)|#(?!\{)).*")
 
 
@@ -60,7 +61,7 @@ class Routes:
                 readings[registration].setdefault(framework, []).append(route)
         # Frameworks that look alike both read a registration, and only one knows its router.
         best = (min(each.values(), key=_least_unknown) for each in readings.values())
-        unique = {(e.name, e.path, e.span): e for routes in best for e in routes}
+        unique = {(e.name, e.path, e.span): e for routes in best for e in _distinct(routes)}
         return sorted(unique.values(), key=lambda each: is_test_path(each.registered_in))
 
     def serving(self, request: Request) -> list[tuple[Route, Fit]]:
@@ -104,7 +105,7 @@ class Routes:
         ]
 
     def handler_of(self, route: Route) -> Symbol:
-        """For a handler that has no name, make a symbol of kind `route`, which is in no file's facts."""
+        """A handler that has no name gets a symbol of kind `route`, in no file's facts."""
         if route.handler:
             return route.handler
         file, (start, end) = self._snapshot.file(route.path), route.span
@@ -169,7 +170,13 @@ class Routes:
 
 
 def _least_unknown(routes: list[Route]) -> int:
-    return min(len("".join(re.findall(r"\{\?[^}]*", each.pattern))) for each in routes)
+    return min(len("".join(_UNKNOWN.findall(each.pattern))) for each in routes)
+
+
+def _distinct(routes: list[Route]) -> list[Route]:
+    """A prefix that a deployment may add to a route that is listed anyway makes no other route."""
+    whole = {each.pattern for each in routes if is_whole(each.pattern)}
+    return [e for e in routes if is_whole(e.pattern) or _UNKNOWN.sub("", e.pattern) not in whole]
 
 
 def _hint(route: Route) -> str:

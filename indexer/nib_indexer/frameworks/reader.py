@@ -24,7 +24,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product, takewhile
-from os.path import commonprefix
 
 from nib_indexer.base.paths import is_test_path
 from nib_indexer.frameworks.code import LAMBDAS, LISTS, SUMS, Code
@@ -167,7 +166,7 @@ class Reader:
         near = (
             e for e in paths if here.startswith(e.rpartition("src/")[0]) and not is_test_path(e)
         )
-        return max(near, key=lambda each: len(commonprefix([each, here])), default=None)
+        return max(near, key=lambda each: each.rfind("src/"), default=None)
 
     def texts(self, match: Match, role: str) -> list[str]:
         return [text for code in match.roles.get(role, ()) for text in texts(self.flow, code)]

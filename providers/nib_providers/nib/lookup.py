@@ -36,7 +36,7 @@ def find_symbol(
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Result:
-    """Find where a type, function, variable, field or HTTP route is defined, with its line range and
+    """Find where a type, function, variable or HTTP route is defined, with its line range and
     signature. Unlike grep, gives definitions only, and offers near names on a miss.
     """
     snapshot, reply = call.snapshot, Reply(call)

@@ -53,8 +53,8 @@ def why_none(analysis: Analysis, name: str) -> str:
     if request and (others := serving(analysis, request._replace(method="ANY"))):
         return f"no route takes {request.method} there, only {some([e.name for e in others])}."
     return (
-        f"none of {counted(len(every), 'route')} fits {quoted(name)}. Those that a library adds, or "
-        'that are made at run time, are not known. name="*" with kind="route" lists all.'
+        f"none of {counted(len(every), 'route')} fits {quoted(name)}. Those that a library adds, "
+        'or that are made at run time, are not known. name="*" with kind="route" lists all.'
     )
 
 

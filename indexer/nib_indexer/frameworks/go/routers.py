@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from nib_indexer.frameworks.matches import Match
 from nib_indexer.frameworks.reader import Handler, Reader
@@ -30,10 +31,6 @@ class Routers(Reader):
         """In echo, middleware comes after the handler."""
         if any("labstack/echo" in each.module for each in match.code.file.imports):
             arguments = match.code.arguments
-            after_path = (
-                b
-                for a, b in zip(arguments, arguments[1:], strict=False)
-                if a == match.first("path")
-            )
+            after_path = (b for a, b in pairwise(arguments) if a == match.first("path"))
             return next(map(self.flow.handler, after_path), None)
         return super().handler(match)

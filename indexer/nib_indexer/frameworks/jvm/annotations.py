@@ -18,7 +18,8 @@ from nib_indexer.model.facts import Symbol
 _CLIENTS = {"FeignClient", "RegisterRestClient"}
 _SETTINGS = ("application.properties", "application.yml", "application.yaml")
 _CONTEXT_PATH = re.compile(
-    rb"^[ \t]*(?:(?:server\.)?(?:servlet\.)?context-path|spring\.webflux\.base-path|quarkus\.http\.root-path)"
+    rb"^[ \t]*(?:(?:server\.)?(?:servlet\.)?context-path"
+    rb"|spring\.webflux\.base-path|quarkus\.http\.root-path)"
     rb"""[ \t]*[=:][ \t]*["']?([^\s"']+)""",
     re.MULTILINE,
 )
