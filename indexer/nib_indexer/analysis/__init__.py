@@ -16,6 +16,7 @@ from nib_indexer.analysis.exposure import Exposure, exposures
 from nib_indexer.analysis.hierarchy import Hierarchy
 from nib_indexer.analysis.impact import Impact, impact_of
 from nib_indexer.analysis.imports import Imports
+from nib_indexer.analysis.messages import Messages
 from nib_indexer.analysis.references import References
 from nib_indexer.analysis.routes import Routes
 from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
@@ -53,7 +54,13 @@ class Analysis:
         self.imports = Imports(snapshot, syntax, chain)
         self.routes = Routes(snapshot, syntax)
         self.calls = Calls(
-            snapshot, chain, self.definitions, self.references, self.hierarchy, self.routes
+            snapshot,
+            chain,
+            self.definitions,
+            self.references,
+            self.hierarchy,
+            self.routes,
+            Messages(snapshot, syntax),
         )
         self.tests = Tests(snapshot, self.calls)
 

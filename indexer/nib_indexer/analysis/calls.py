@@ -16,6 +16,7 @@ from nib_indexer.model.verdict import Grade, Verdict
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
     from nib_indexer.analysis.hierarchy import Hierarchy
+    from nib_indexer.analysis.messages import Messages
     from nib_indexer.analysis.references import References
     from nib_indexer.analysis.routes import Routes
     from nib_indexer.model.facts import Symbol
@@ -47,6 +48,7 @@ class Calls:
         references: References,
         hierarchy: Hierarchy,
         routes: Routes,
+        messages: Messages,
     ) -> None:
         self._snapshot = snapshot
         self._chain = chain
@@ -54,6 +56,7 @@ class Calls:
         self._references = references
         self._hierarchy = hierarchy
         self._routes = routes
+        self._messages = messages
         self._clients = Clients(snapshot, routes)
         self._outgoing: dict[Symbol, Outgoing] = {}
 
@@ -62,7 +65,8 @@ class Calls:
         if isinstance(node, str):
             return []
         uses = [] if node.kind == ROUTE else self._references.of(node, among)
-        return [*self.requests(node), *(step for step in uses if step.kind != "import")]
+        sent = self._messages.senders(node)
+        return [*self.requests(node), *sent, *(step for step in uses if step.kind != "import")]
 
     def requests(self, handler: Symbol) -> list[Step]:
         """Return the routes of a handler and, as guesses, the code whose URL fits one."""
@@ -98,6 +102,7 @@ class Calls:
             for use, verdict in zip(calls, self._chain.resolve(file, calls), strict=True):
                 self._snapshot.checkpoint()
                 self._sort_into(outgoing, file, use, verdict)
+                outgoing.ours += self._messages.handlers(file, use)
             self._outgoing[symbol] = outgoing
         return self._outgoing[symbol]
 

@@ -68,7 +68,8 @@ class Fit(NamedTuple):
 @lru_cache(maxsize=8192)
 def variants(pattern: str) -> tuple[Segments, ...]:
     """Return the segments of a pattern or a URL, with and without each optional part."""
-    pending, done = [_PARAMETER.sub(_mark, pattern.replace("{$}", ""))], []
+    pending = [_PARAMETER.sub(_mark, pattern.replace("{$}", ""))]
+    done: list[Segments] = []
     while pending and len(done) < _MAX_VARIANTS:
         text = pending.pop()
         if group := _OPTIONAL_GROUP.search(text):

@@ -326,3 +326,36 @@ def test_only_the_standard_library_and_declared_dependencies_are_external(check)
             def {=run}run(self): ...
         flask.{>!}run(), mystery.{?run}run(), flask.g.user.{?run}run(), json.{?dumps}dumps()
     """)
+
+
+def test_a_django_models_objects_is_a_query_set_of_it(check):
+    check("""
+        #- models.py
+        from django.db import models
+        class Drafts(models.QuerySet):
+            def {=old}old(self): ...
+        class Post(models.Model):
+            drafts = Drafts.as_manager()
+            def {=publish}publish(self): ...
+        Post.objects.filter(a=1).{>!}get(pk=1).{>publish}publish()
+        Post.drafts.{>old}old()
+    """)
+
+
+def test_within_django_a_manager_has_the_methods_of_its_query_set(check):
+    check("""
+        #- django/__init__.py
+        #- django/db/__init__.py
+        #- django/db/models/__init__.py
+        #- django/db/models/base.py
+        class Model: ...
+        #- django/db/models/query.py
+        class QuerySet:
+            def {=get}get(self): ...
+        #- django/db/models/manager.py
+        class Manager(BaseManager.from_queryset(QuerySet)): ...
+        #- use.py
+        from django.db.models.base import Model
+        class Post(Model): ...
+        Post.objects.{>get}get()
+    """)

@@ -152,3 +152,20 @@ def test_what_may_be_mixed_in_later_is_a_guess_and_never_external(check):
         #- b.rb
         Point.new(1).{?norm}norm
     """)
+
+
+def test_associations_and_scopes_are_definitions_with_types(check):
+    check("""
+        #- models.rb
+        class User < ActiveRecord::Base
+          has_many :{=stories}stories, dependent: :destroy
+          def {=ban}ban = 1
+        end
+        class Story < ActiveRecord::Base
+          belongs_to :{=author}author, class_name: "User"
+          scope :{=hot}hot, -> { where(hot: true) }
+        end
+        #- use.rb
+        Story.{>hot}hot.first.{>author}author.{>ban}ban
+        User.find(1).{>stories}stories.{>hot}hot
+    """)

@@ -110,3 +110,13 @@ def test_a_pattern_fits_its_urls_in_every_spelling_and_no_longer_one():
         url = "/" + "/".join(word or str(rng.randrange(99)) for word in words)
         assert fit(url, url) >= fit(pattern, url)
         assert fit(pattern, f"{url}/more") is None
+
+
+def test_a_message_leads_to_its_handler_and_back(ask):
+    assert "AdoptHandler.execute" in names(
+        ask("related", symbol="PATCH /api/cats/1", relation="callees")
+    )
+    assert (
+        names(ask("related", symbol="AdoptHandler.execute", relation="callers"))[0]
+        == "CatsController.change"
+    )

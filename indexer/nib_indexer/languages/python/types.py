@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from types import MappingProxyType
 
+from nib_indexer.languages.python.managers import generated_member
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import CALL, Binding, BindingKind, Expression, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
@@ -164,7 +165,9 @@ class PythonTypes(TypeRules):
         if name in ("__class__", "__dict__") and not found.symbols:
             value = Class(receiver) if name == "__class__" else Foreign("dict")
             return Meaning((ForeignMember(name, value),))
-        return found
+        if found.symbols:
+            return found
+        return generated_member(self.engine, receiver, name, asker, role) or found
 
     def operate(self, value: Instance, protocol: Protocol, asker: SourceFile) -> Value:
         def invoked(receiver: Value, name: str) -> Value:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+
+from inflection import camelize, singularize
 
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import Span
@@ -18,6 +21,8 @@ Step = tuple[Value, bool]
 _ROOTS = ("Object", "Kernel", "BasicObject", "Module", "Class")
 _MODEL = "ActiveRecord.Base"
 _RELATION = "Relation"
+_TO_ONE = ("belongs_to", "has_one")
+_TO_MANY = ("has_many", "has_and_belongs_to_many")
 
 
 class MethodLookUp(TypeRules):
@@ -106,6 +111,25 @@ class MethodLookUp(TypeRules):
     def is_model(self, instance: Value, asker: SourceFile) -> bool:
         return Foreign(_MODEL) in self.engine.lineage(instance, asker)
 
+    def generated(self, file: SourceFile, symbol: Symbol) -> Value:
+        """Return what an association or a scope of Active Record gives, if that is certain."""
+        if "scope" in symbol.modifiers and (owner := self.engine.owner(symbol)):
+            return Foreign(_RELATION, (Instance(owner),))
+        if symbol.modifiers.isdisjoint((*_TO_ONE, *_TO_MANY)):
+            return None
+        options, is_one = file.span(symbol.start, symbol.end), symbol.modifiers & set(_TO_ONE)
+        if written := re.search(r"class_name\W+([\w:]+)", options):
+            name = written[1].rpartition(":")[2]
+        elif re.search(r"\b(polymorphic|source)\b", options):
+            return None
+        else:
+            name = camelize(symbol.name if is_one else singularize(symbol.name))
+        classes = [Instance(each) for each in self.index.definitions(name) if each.kind == "class"]
+        models = [each for each in classes if self.is_model(each, file)]
+        if len(models) != 1:
+            return None
+        return models[0] if is_one else Foreign(_RELATION, (models[0],))
+
     def _steps(self, receiver: Value, asker: SourceFile) -> Iterator[Step]:
         instance = receiver.instance if isinstance(receiver, Class) else receiver
         for ancestor in self.engine.lineage(instance, asker):
@@ -136,7 +160,7 @@ class MethodLookUp(TypeRules):
 
 
 def is_writable(symbol: Symbol) -> bool:
-    return not symbol.modifiers.isdisjoint(("attr_writer", "attr_accessor"))
+    return not symbol.modifiers.isdisjoint(("attr_writer", "attr_accessor", *_TO_ONE, *_TO_MANY))
 
 
 def _way(file: SourceFile, base: Span) -> str:

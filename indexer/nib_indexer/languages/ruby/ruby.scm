@@ -22,6 +22,12 @@
 ((call !receiver method: (_) @modifier @outlives arguments: (_ (simple_symbol) @name))
   @definition.field
  (#any-of? @modifier "attr_reader" "attr_writer" "attr_accessor"))
+((call !receiver method: (_) @modifier @outlives arguments: (_ . (simple_symbol) @name))
+  @definition.field
+ (#any-of? @modifier "belongs_to" "has_one" "has_many" "has_and_belongs_to_many"))
+((call !receiver method: (_) @modifier @modifier.static
+  arguments: (_ . (simple_symbol) @name . [(lambda) (call)])) @definition.method
+ (#eq? @modifier "scope"))
 (assignment left: (constant) @name @outlives right: (_) @value) @definition.constant
 (operator_assignment left: (constant) @name @outlives right: (_) @value) @definition.constant
 (assignment left: (global_variable) @name) @definition.variable

@@ -178,10 +178,12 @@ class RubyTypes(MethodLookUp):
         symbol = self.engine.symbol_of(function)
         if symbol and symbol.name == "initialize":
             return self.self_type(file, symbol.name_start)
-        return None if value == NEVER else value
+        return (symbol and self.generated(file, symbol)) or (None if value == NEVER else value)
 
     def variable(self, file: SourceFile, symbol: Symbol, value: Value) -> Value:
         """A reader gives its variable's value, which is not known if anyone may set it."""
+        if associated := self.generated(file, symbol):
+            return associated
         owner = self.engine.owner(symbol)
         if symbol.kind != "field" or owner is None or symbol.name[0].isupper():
             return value
