@@ -40,7 +40,7 @@ _AROUND_FIRST = _types("as_expression satisfies_expression non_null_expression")
 _AROUND_LAST = _types(
     "parenthesized_expression await await_expression list_splat spread_element unary_expression "
     "reference_expression try_expression literal_element composite_literal argument "
-    "attribute_argument value_argument array_element_initializer interpolated_expression"
+    "attribute_argument value_argument array_element_initializer interpolated_expression block"
 )
 
 

@@ -97,8 +97,7 @@ class Flow:
                 facts = root.file.facts
                 returns = facts.returns.between(*facts.scopes[function.scope].span)
                 own = (e for e in returns if facts.function_of(e.scope) == function.scope)
-                written = [root.at(each.span) for each in own]
-                found += written or _last_expression(root.at(facts.scopes[function.scope].span))
+                found += [root.at(each.span) for each in own]
         return found
 
     def function_around(self, name: Code) -> Code | None:
@@ -221,13 +220,6 @@ class Flow:
                         if call and (function in meant or owner in meant):
                             found.append(self.root(path).at(call.span))
         return self._calls[function]
-
-
-def _last_expression(function: Code) -> list[Code]:
-    """Where a result's type is always written, the facts leave out what is returned."""
-    body = function.field("body")
-    last = body.parts[-1:] if body and function.type == "function_item" else []
-    return [each for each in last if each.call or each.name]
 
 
 def _initial_value(name: Code) -> list[Code]:

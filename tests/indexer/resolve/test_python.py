@@ -330,6 +330,8 @@ def test_only_the_standard_library_and_declared_dependencies_are_external(check)
 
 def test_a_django_models_objects_is_a_query_set_of_it(check):
     check("""
+        #- requirements.txt
+        django
         #- models.py
         from django.db import models
         class Drafts(models.QuerySet):

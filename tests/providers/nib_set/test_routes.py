@@ -59,7 +59,7 @@ def test_a_url_finds_its_best_route_first(ask, url, best):
 
 def test_a_miss_says_what_there_is(ask):
     assert "only GET /health" in str(ask("find_symbol", name="POST /health"))
-    assert "fits" in str(ask("find_symbol", name="/blog/seven"))
+    assert "fits" in str(ask("find_symbol", name="/blog/7/8"))
     assert "end like it" in str(ask("find_symbol", name="/users/7"))
 
 
