@@ -177,7 +177,8 @@ class Reader:
 
     def origins(self, code: Code, through_calls: bool = False) -> list[Code]:
         """Follow a router back to where it is made. A list stands for its items."""
-        found, seen, pending = [], set(), [code]
+        seen: set[Code] = set()
+        found, pending = [], [code]
         while pending and len(seen) < _MAX_ORIGINS:
             if (each := pending.pop().bare) not in seen:
                 seen.add(each)

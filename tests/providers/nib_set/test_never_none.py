@@ -97,7 +97,7 @@ FRAMEWORKS = """
 #- app.py
 import flask, json
 app = flask.Flask("a")
-@app.route("/")
+@app.errorhandler(404)
 def home(): ...
 class Encoder(json.JSONEncoder):
     def default(self, value): ...
@@ -138,7 +138,7 @@ def frameworks(ask_about):
 
 def test_what_a_framework_may_call_says_so(frameworks):
     for symbol, said in [
-        ("home", "marked with app.route"),
+        ("home", "marked with app.errorhandler"),
         ("Pets.show", "marked with GetMapping"),
         ("Encoder.default", "may override a member of json.JSONEncoder"),
         ("Encoder", "extends json.JSONEncoder"),
@@ -169,7 +169,7 @@ def test_an_empty_relation_says_what_it_may_have_missed(frameworks):
     assert "exported" in related("Page", "subclasses").notes
     assert "json.JSONEncoder" in related("Encoder.default", "overrides").notes
     assert related("home", "tests").locations == ["tests/test_a.py:2"]
-    assert "app.route" in related("home", "tests").notes
+    assert "app.errorhandler" in related("home", "tests").notes
 
 
 def test_a_call_that_leaves_the_repository_is_listed_at_the_call(frameworks):
