@@ -15,7 +15,7 @@ from tree_sitter import Node, Tree
 
 from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.grammar import Captures, Grammar, span_if, span_of
-from nib_indexer.extract.imports import name_spans, read_import, without_repeats
+from nib_indexer.extract.imports import name_spans, read_imports, without_repeats
 from nib_indexer.extract.nesting import Nesting, Placement
 from nib_indexer.extract.regions import Layout, add_markup, framed, outside
 from nib_indexer.extract.tokens import names_in_format, scan_tokens
@@ -197,7 +197,7 @@ class Gatherer:
         self.draft.package = self.text(batch.nodes[0]).replace("\\", ".")
 
     def take_module(self, batch: Batch) -> None:
-        self.imports += [read_import(captures, batch.settings) for captures in batch.matches]
+        self.imports += [row for each in batch.matches for row in read_imports(each, batch.settings)]
 
     # Expressions
 

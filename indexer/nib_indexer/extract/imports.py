@@ -11,6 +11,22 @@ from nib_indexer.model.facts import Import
 from nib_indexer.model.skeleton import Span
 
 
+def read_imports(captures: Captures, settings: Mapping[str, str | None]) -> list[Import]:
+    """`@specifiers` is a list whose items have a `name` and an `alias`.
+
+    A match for each item would wait for the module that follows, at a quadratic cost.
+    """
+    if "specifiers" not in captures:
+        return [read_import(captures, settings)]
+    rows = []
+    for item in captures["specifiers"][0].named_children:
+        if name := item.children_by_field_name("name"):
+            alias = item.children_by_field_name("alias")
+            parts = {"imported": name, "alias": alias} if alias else {"imported": name}
+            rows.append(read_import(captures | parts, settings))
+    return rows
+
+
 def read_import(captures: Captures, settings: Mapping[str, str | None]) -> Import:
     """Read `@module`, `@imported` and `@alias`. A pattern may `#set!` `imported` and `reexport`."""
     module = captures["module"][0]

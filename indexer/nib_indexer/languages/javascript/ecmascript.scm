@@ -124,13 +124,8 @@
 (import_statement . source: (_) @module)
 (import_statement (import_clause (identifier) @alias) source: (_) @module (#set! imported "default"))
 (import_statement (import_clause (namespace_import (_) @alias)) source: (_) @module)
-(import_statement
-  (import_clause (named_imports (import_specifier name: _ @imported alias: (_)? @alias)))
-  source: (_) @module)
-(export_statement
-  (export_clause (export_specifier name: _ @imported alias: _? @alias))
-  source: (_) @module
-  (#set! reexport))
+(import_statement (import_clause (named_imports) @specifiers) source: (_) @module)
+(export_statement (export_clause) @specifiers source: (_) @module (#set! reexport))
 (export_statement "*" @imported source: (_) @module (#set! reexport))
 (export_statement (namespace_export (_) @alias) source: (_) @module (#set! reexport))
 (export_statement (export_clause (export_specifier name: (_) @value alias: _ @export)) !source)
