@@ -3,7 +3,7 @@
 import pytest
 
 from nib_indexer.extract import extract
-from nib_indexer.languages import LANGUAGES, language_of
+from nib_indexer.languages import LANGUAGES, language_in, language_of
 from nib_indexer.model.source import SourceFile
 from support import FIXTURES
 
@@ -179,3 +179,24 @@ def test_a_function_after_a_syntax_error_is_kept(suffix, text):
     file = parse(suffix, text)
     assert file.has_errors
     assert ("sound", 4) in [(symbol.name, symbol.line) for symbol in file.symbols]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("a.h", "#import <b.h>\n@interface A\n@end\n", "objc"),
+        ("a.h", "/// @interface of a\nint a();\n", "cpp"),
+        ("a.m", "#import <b.h>\n", "objc"),
+        ("a.m", "function y = f(x)\n", None),
+        ("a.inc", "<?php\n", "php"),
+        ("a.INC", "X(a)\n", "cpp"),
+        ("v1.2/run", "#!/usr/bin/env -S node --x\n", "javascript"),
+        ("run", "#!/bin/fish\n", None),
+        ("run", "see\n#!/bin/sh\n", None),
+        ("a.html", '<script src="a.js"></script>\n', None),
+        ("Rakefile", "", "ruby"),
+    ],
+)
+def test_the_text_decides_where_the_name_cannot(path, text, name):
+    language = language_in(path, text.encode())
+    assert (language and language.name) == name

@@ -197,7 +197,9 @@ class Gatherer:
         self.draft.package = self.text(batch.nodes[0]).replace("\\", ".")
 
     def take_module(self, batch: Batch) -> None:
-        self.imports += [row for each in batch.matches for row in read_imports(each, batch.settings)]
+        self.imports += [
+            row for each in batch.matches for row in read_imports(each, batch.settings)
+        ]
 
     # Expressions
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from nib_indexer.languages.ruby import LANGUAGES, REBINDERS
-from nib_indexer.languages.ruby.methods import MethodLookUp, is_writable
+from nib_indexer.languages.ruby import LANGUAGES
+from nib_indexer.languages.ruby.guesses import Guesses, assignment
+from nib_indexer.languages.ruby.methods import is_writable
 from nib_indexer.languages.ruby.modules import RubyModules
 from nib_indexer.languages.ruby.variables import local_variable, method_around
-from nib_indexer.model.facts import Symbol, link_key
+from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import CALL, Expression, ScopeKind, Span
-from nib_indexer.model.source import SourceFile, Use
+from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, external, meaning_of, merge
 from nib_indexer.resolve.syntax.values import (
@@ -35,7 +35,7 @@ _TAKING_KEYS = frozenset({"fetch", "dig", "key?", "require", "let", "let!", "fac
 _DECLARATIVE = frozenset({"private", "protected", "public", "module_function", "alias_method"})
 
 
-class RubyTypes(MethodLookUp):
+class RubyTypes(Guesses):
     bare_members = "always"
     is_dynamic = True
     narrows = True
@@ -94,55 +94,6 @@ class RubyTypes(MethodLookUp):
             return UNKNOWN.doubted(Doubt.UNKNOWN_CONTEXT, word)
         found = self.method(made, f"{word}=", file)
         return found.undecided(Doubt.UNKNOWN_CONTEXT, word) if found.symbols else found
-
-    def other_spellings(self, symbol: Symbol) -> Iterable[str]:
-        if symbol.kind == "method":
-            if symbol.name == "initialize":
-                yield "new"
-            if symbol.name[-1] == "=" and symbol.name[:-1].isidentifier():
-                yield symbol.name[:-1]
-            if len(self.index.definitions(symbol.name)) > 1:
-                yield "super"
-
-    def can_label(self, file: SourceFile, label: Span, symbol: Symbol) -> bool:
-        return symbol.name.endswith("=") or is_writable(symbol)
-
-    def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
-        if use.is_label or use.name[0] == "@" or use.name[0].isupper():
-            return True
-        if use.name == "new" and symbol.name == "initialize":
-            # Only a variable may hold just any class.
-            named = use.receiver and file.name_at(use.receiver.receiver)
-            if use.kind != "call" or (named and file.span(*named)[0].isupper()):
-                return False
-        elif use.name == "super":
-            around = method_around(file, use.offset)
-            if around is None or around.name != symbol.name or around == symbol:
-                return False
-        elif use.receiver:
-            is_written = _assignment(file, use.receiver.receiver, use.span)
-            takes_value = symbol.name.endswith("=")
-            if (
-                is_written != "updated"
-                and takes_value != bool(is_written)
-                and not is_writable(symbol)
-            ):
-                return False
-        elif use.kind == "call" and symbol.name.endswith("="):
-            return False
-        meaning = self.engine.meaning(file, use.span)
-        if meaning.receiver:
-            is_made = use.name == "new" and symbol.name == "initialize"
-            return is_made or any(
-                self.may_receive(each, symbol, file) for each in options_of(meaning.receiver)
-            )
-        owner = self.engine.owner(symbol) if use.kind == "call" and not use.receiver else None
-        if owner and owner.kind == "class" and not self.engine.enclosing_type(file, use.offset):
-            return self._may_be_self(owner, file)
-        return True
-
-    def dispatches(self, base: Symbol, override: Symbol) -> bool:
-        return True
 
     # Values
 
@@ -227,7 +178,7 @@ class RubyTypes(MethodLookUp):
 
     def _assigned(self, file: SourceFile, receiver: Span, name: Span) -> Meaning | None:
         """`a.b = 1` calls `b=`, and `a.b += 1` calls `b` too."""
-        if not (way := _assignment(file, receiver, name)):
+        if not (way := assignment(file, receiver, name)):
             return None
         value, word = self.engine.value_of(file, receiver), file.span(*name)
         names = [f"{word}=", word] if way == "updated" else [f"{word}="]
@@ -254,6 +205,8 @@ class RubyTypes(MethodLookUp):
                 if found.symbols:
                     is_sure = taker in _DECLARATIVE
                     return found if is_sure else found.undecided(Doubt.NAMED_AS_DATA, word)
+                if "delegat" not in taker:
+                    return Meaning(receiver=own.instance).doubted(Doubt.NAMED_AS_DATA, word)
         return UNKNOWN.doubted(Doubt.NAMED_AS_DATA, word)
 
     def _super(self, file: SourceFile, offset: int) -> Meaning:
@@ -270,20 +223,6 @@ class RubyTypes(MethodLookUp):
         found = merge([UNKNOWN, *(self.engine.own_member(each.type, word) for each in ancestors)])
         return found._replace(receiver=own) if found else found.doubted(Doubt.UNBOUND_NAME, word)
 
-    def _may_be_self(self, owner: Symbol, file: SourceFile) -> bool:
-        """Whether code outside of any class may run on an instance: a view, or a block of a DSL."""
-        if not file.path.endswith((".rb", ".rake")):
-            return not self.is_model(Instance(owner), file)
-        lineage = self.engine.lineage(Instance(owner), file)
-        names = [each.type.name.encode() for each in lineage if isinstance(each, Instance)]
-        return any(name in text for text in self._rebinding_texts for name in names)
-
-    @cached_property
-    def _rebinding_texts(self) -> list[bytes]:
-        """The files that run some block on a `self` of their choice."""
-        found = (self.index.files_with_key(link_key("calls", each)) for each in REBINDERS)
-        return [self.index.data(path) for path in set().union(*found)]
-
     def _of_either(self, instance: Value, word: str, asker: SourceFile) -> Meaning:
         found = self.method(instance, word, asker)
         return found if found.symbols else self.method(Class(instance), word, asker)
@@ -291,8 +230,3 @@ class RubyTypes(MethodLookUp):
     @cached_property
     def _constants(self) -> RubyModules:
         return RubyModules(self.engine, LANGUAGES[0].modules)
-
-
-def _assignment(file: SourceFile, receiver: Span, name: Span) -> str:
-    marked = file.facts.expression_at((receiver[0], name[1]), "written", "updated")
-    return marked.operator if marked else ""

@@ -71,8 +71,9 @@ class NamespaceModules(ModuleSystem):
         return next((each.path for each in self.declared_in(package, name, "").symbols), None)
 
     def is_kin(self, path: str) -> bool:
+        """What a page defines lies in a class that is generated, and so in no namespace."""
         language = self.index.language_of(path)
-        return language is not None and language.family == self.family
+        return language is not None and language.family == self.family and not language.layout
 
     @memoised(UNKNOWN)
     def declared_in(self, namespace: str, name: str, origin: str) -> Meaning:
