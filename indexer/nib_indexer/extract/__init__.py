@@ -34,6 +34,7 @@ def extract(language: Language, path: str, data: bytes) -> Facts:
         return gatherer.read(tree, hidden, has_errors)
 
     with grammar.confined_to(ranges):
+        text = kind.prepared(text)
         hidden = kind.noise(text)
         tree = _parse(grammar, text, hidden)
         has_errors = tree.root_node.has_error

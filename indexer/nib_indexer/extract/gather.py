@@ -64,6 +64,11 @@ class Gatherer:
         self._markup_matches: list[tuple[int, Captures]] = []
 
     @staticmethod
+    def prepared(data: bytes) -> bytes:
+        """Return a text of the same length that gets round a gap in the grammar."""
+        return data
+
+    @staticmethod
     def noise(data: bytes) -> list[Span]:
         """Return the text that would mislead the parser. It is hidden, and read as tokens."""
         return []

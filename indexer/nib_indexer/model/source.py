@@ -211,12 +211,14 @@ class SourceFile:
         ]
 
     def is_definition(self, offset: int) -> bool:
-        """A field that Go names after its embedded type is rather a use of that type."""
+        """A name that is taken from an embedded type or an unpacked member is rather a use."""
         numbers = self.facts.bindings_at(offset)
         if not numbers or numbers[0] >= self.facts.symbol_count:
             return False
         binding = self.facts.bindings[numbers[0]]
-        return not binding.type_start <= offset < binding.type_end
+        label, name = self.facts.labels.find(offset), self.names.starting_at(offset)
+        is_unpacked = label is not None and label[1:] == name
+        return not (is_unpacked or binding.type_start <= offset < binding.type_end)
 
     def is_import(self, offset: int) -> bool:
         spans = self.facts.import_spans

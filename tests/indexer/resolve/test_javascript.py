@@ -315,3 +315,21 @@ def test_a_fixture_does_not_stand_in_for_a_dependency(check):
         import { chunk } from 'lodash';
         {>!}chunk();
     """)
+
+
+def test_unpacked_members_default_imports_and_signatures_without_semicolons(check):
+    check("""
+        #- runner.js
+        class {=Runner}Runner extends require('events') { static {=make}make() {} }
+        module.exports = Runner;
+        #- a.ts
+        import Runner from './runner';
+        const { {>make}make } = {>Runner}Runner;
+        interface {=Box}Box {}
+        interface Factory {
+          <T>(value: T): {>Box}Box
+
+          // Or none.
+          <T>(): {>Box}Box
+        }
+    """)

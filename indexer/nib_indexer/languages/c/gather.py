@@ -26,6 +26,7 @@ _MACROS = re.compile(rb"""(?mx)
   | ^[ \t]*[A-Z][A-Z0-9]*_[A-Z0-9_]+
     (?=[ ]+(?!const\b[ *]*\w+[ ]*[;=,)])[\w:<>]+[ *&]+[\w:~*]+[ ]*[\w(;=*])
   | \b[A-Z_]*(?:GUARDED_BY|LOCKS?_[A-Z]+|_ATTRIBUTE)[A-Z_]*\([^()\n]*\) (?=[ ]*[;{=])
+  | ^[A-Z][A-Z0-9]*_[A-Z0-9_]+ (?=[ ]+[\w ]+[ *]+\(\w+\)[ ]*\()
   | ^[ \t]+[A-Z][A-Z0-9_]*_(?:FIELDS|MEMBERS) (?=[ \t]*$)
   | (?:(?<=\)[ ])|(?<=\bconst[ ]))
     [A-Z][A-Z0-9_]*_(?:NOEXCEPT|NOTHROW|OVERRIDE|FINAL|CONST) (?=\s*[{;:=])

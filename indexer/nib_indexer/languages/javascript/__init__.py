@@ -18,6 +18,8 @@ def _row(name: str, suffixes: str, queries: str, types: str, programs: str = "")
         queries_beside(__file__, *queries.split()),
         family="javascript",
         wrappers=_STATEMENTS,
+        # In the others, a line that starts with `<T` is an element.
+        gatherer=f"{__name__}.gather:TypeScriptGatherer" if name == "typescript" else "",
         claims=(shebang(programs),) if programs else (),
         modules=f"{__name__}.modules:JavaScriptModules",
         types=f"{__name__}.types:{types}",

@@ -54,7 +54,10 @@ class JavaScriptModules(ModuleSystem):
     def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
         if module.scope == 0 and (whole := self._whole(module)):
             value = self.engine.value_of_meaning(whole)
-            if value != module and (found := self.engine.member(value, name, asker, Role.IMPORT)):
+            found = (
+                self.engine.member(value, name, asker, Role.IMPORT) if value != module else UNKNOWN
+            )
+            if found and not found.is_external:
                 return found
         return super().member(module, name, asker)
 

@@ -123,7 +123,12 @@ class PythonTypes(TypeRules):
             substitute(self.engine.result(each), dict(each.substitution)) for each in getters
         )
         # On the class, it is itself.
-        described = [each for result in results for each in options_of(result) if each != value]
+        described = [
+            each
+            for result in results
+            for each in options_of(result)
+            if not (each and self.engine.upcast(value, each, file))
+        ]
         return union(described) if described else None
 
     def returned(self, file: SourceFile, function: Function, value: Value) -> Value:

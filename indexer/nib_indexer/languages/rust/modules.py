@@ -22,7 +22,7 @@ from nib_indexer.resolve.syntax.meaning import (
     unplaced,
 )
 from nib_indexer.resolve.syntax.modules import ModuleSystem
-from nib_indexer.resolve.syntax.values import Module, Value
+from nib_indexer.resolve.syntax.values import External, Module, Value
 
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 _PRELUDE = re.compile(
@@ -98,7 +98,10 @@ class RustModules(ModuleSystem):
             return external(name)
         return unplaced(name) if after == b"::" and name.islower() else UNKNOWN
 
-    def path_root(self, file: SourceFile, word: str, offset: int) -> Module | None:
+    def path_root(self, file: SourceFile, word: str, offset: int) -> Module | External | None:
+        if word.startswith("::") and word[2:].isidentifier():
+            crate = next(iter(self.ambient(file, word[2:], offset + 2).definitions), None)
+            return crate if isinstance(crate, Module | External) else None
         is_value = word == "self" and not file.data.startswith(b"self::", offset)
         return None if is_value else self._keyword_module(file, word, offset)
 

@@ -44,6 +44,7 @@ _SAME_TYPE_METHODS = ("clone", "to_owned", "default")
 
 class RustTypes(TypeRules):
     methods_apart = True
+    sees_outer_modules = False
     self_names = ("self",)
     self_types = ("Self",)
     super_names = ()
@@ -185,6 +186,8 @@ class RustTypes(TypeRules):
             isinstance(first, ForeignMember) and first.value not in (None, OPAQUE)
         ):
             return found
+        if through_alias := self._under_another_name(receiver, name):
+            return through_alias
         if name in _SAME_TYPE_METHODS and not isinstance(receiver, External):
             own = receiver.instance if isinstance(receiver, Class) else receiver
             return Meaning((ForeignMember(name, Signature((), own)),), receiver=receiver)
@@ -210,6 +213,15 @@ class RustTypes(TypeRules):
         return super().can_reach(file, use, symbol) and not (
             is_field_access and symbol.kind != "field"
         )
+
+    def _under_another_name(self, receiver: Value, name: str) -> Meaning:
+        """An `impl` may name its type by an alias."""
+        own = receiver.instance if isinstance(receiver, Class) else receiver
+        if not isinstance(own, Instance):
+            return Meaning()
+        methods = (each for each in self.index.definitions(name) if each.kind == "method")
+        found = meaning_of(each for each in methods if self.engine.owner(each) == own.type)
+        return found._replace(receiver=receiver)
 
     def _from_our_traits(self, receiver: Value, name: str, found: Meaning) -> Meaning | None:
         """A trait of ours can give methods to an external type, or to all that meet a bound."""

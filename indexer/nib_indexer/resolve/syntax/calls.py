@@ -149,12 +149,6 @@ class Calls(Part):
         if len(candidates) < 2:
             return candidates
         rules = self.rules(file)
-        if rules.overloads != "best":  # Signatures speak for the function that implements them.
-            symbols = map(self.symbol_of, candidates)
-            declared = [
-                c for c, s in zip(candidates, symbols, strict=True) if s and s.is_declaration
-            ]
-            candidates = tuple(declared) or candidates
         by_count = {
             each: pairs
             for each in candidates

@@ -36,8 +36,11 @@ class Functions(Part):
                 return ()
             case Function() | Signature():
                 return (value,)
-            case Overloads(options):
+            case Overloads(options) if self.rules(asker).overloads == "best":
                 return options
+            case Overloads(options):  # Signatures speak for the function that implements them.
+                declared = (e for e in options if (s := self.symbol_of(e)) and s.is_declaration)
+                return tuple(declared) or options
             case External(name):
                 return self.callables(self.library(asker).function(name), asker)
             case Class(Foreign() as instance):

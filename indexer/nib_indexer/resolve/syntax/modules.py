@@ -11,7 +11,7 @@ from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, meaning_of
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.queries import Queries
-from nib_indexer.resolve.syntax.values import Local, Module
+from nib_indexer.resolve.syntax.values import External, Local, Module
 
 
 class ModuleSystem:
@@ -89,7 +89,7 @@ class ModuleSystem:
         for path in filter(self.governs, self.index.files_with_key(link_key("alias", name))):
             file = self.engine.file(path)
             for each in file.imports:
-                if each.alias and each.name == name:
+                if each.alias not in ("", "_") and each.name == name:
                     yield each.alias, path, self.imported(file, each)
 
     def files_reached(self, file: SourceFile, each: Import) -> tuple[str, ...]:
@@ -135,7 +135,7 @@ class ModuleSystem:
         """Return what a name means that the file neither defines nor imports."""
         return UNKNOWN
 
-    def path_root(self, file: SourceFile, word: str, offset: int) -> Module | None:
+    def path_root(self, file: SourceFile, word: str, offset: int) -> Module | External | None:
         """Return the module of a keyword that starts a path, such as `crate`."""
         return None
 

@@ -56,6 +56,8 @@ class TypeRules(Operators):
     """Whether a local covers its whole scope, or only what follows it."""
     redeclares: ClassVar[bool] = False
     """Whether declaring a local again in one scope only assigns to it."""
+    sees_outer_modules: ClassVar[bool] = True
+    """Whether a module that is written inside another has the names of that in scope."""
     methods_apart: ClassVar[bool] = False
     """Whether a method and a field may share a name, to be told apart by the call."""
 

@@ -17,6 +17,7 @@ Numbered = list[tuple[int, Binding]]
 _NEVER_BARE = (BindingKind.ATTRIBUTE, BindingKind.DETACHED, BindingKind.EXPORT)
 _NEVER_MEMBERS = (BindingKind.DETACHED, BindingKind.TYPE_PARAMETER)
 _SEQUENTIAL = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+_DEFERRING = (ScopeKind.FUNCTION, ScopeKind.TYPE)
 _REEXPORTS = -1
 
 
@@ -44,7 +45,9 @@ class Scopes(Part):
             if not found and (number, name) in imports:
                 # An import that leads nowhere still hides what lies further out.
                 return modules.imported(file, imports[number, name][0])
-            is_deferred |= scope.kind == ScopeKind.FUNCTION and offset >= scope.body
+            if scope.kind == ScopeKind.MODULE and not rules.sees_outer_modules:
+                break
+            is_deferred |= scope.kind in _DEFERRING and offset >= scope.body
         ambient = modules.ambient(file, name, offset)
         return inherited if inherited and (ambient.is_external or not ambient) else ambient
 
