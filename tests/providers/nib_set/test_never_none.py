@@ -113,7 +113,7 @@ import org.springframework.data.jpa.repository.JpaRepository;
 interface Owners extends JpaRepository<Pets, Integer> {}
 class Pets {
     Owners owners;
-    @GetMapping("/pets")
+    @Scheduled
     void show() {}
     void create(Runnable done) { owners.save(this); show2(); }
     void show2() {}
@@ -139,7 +139,7 @@ def frameworks(ask_about):
 def test_what_a_framework_may_call_says_so(frameworks):
     for symbol, said in [
         ("home", "marked with app.errorhandler"),
-        ("Pets.show", "marked with GetMapping"),
+        ("Pets.show", "marked with Scheduled"),
         ("Encoder.default", "may override a member of json.JSONEncoder"),
         ("Encoder", "extends json.JSONEncoder"),
         ("Plain.__len__", "the language may call it"),
