@@ -23,6 +23,7 @@ class Draft:
 
     has_errors: bool = False
     package: str = ""
+    namespaces: list[tuple[int, int, str]] = field(default_factory=list)
     link_keys: set[str] = field(default_factory=set)
     symbols: list[Symbol] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
@@ -83,6 +84,7 @@ class Draft:
         parts = {
             "has_errors": self.has_errors,
             "package": self.package,
+            "namespaces": self.namespaces,
             "words": tuple(words),
             "bound_names": pack_strings(self.bound_names),
             "qualified_names": pack_strings([symbol.qualified for symbol in self.symbols]),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node, Tree
@@ -137,6 +137,10 @@ class Gatherer:
             (each["member"][0].start_byte, *span_of(each["receiver"])) for each in batch.matches
         ]
 
+    def add_path(self, start: int, names: list[Span]) -> None:
+        """Make each name a member of all before it, where the grammar lists `a.b.c` flat."""
+        self.draft.members += [(name[0], start, before[1]) for before, name in pairwise(names)]
+
     def take_label(self, batch: Batch) -> None:
         self.draft.labels += [
             (each["label"][0].start_byte, *span_if(each, "labelled")) for each in batch.matches
@@ -199,7 +203,16 @@ class Gatherer:
     take_returned = take_yielded = take_base
 
     def take_package(self, batch: Batch) -> None:
-        self.draft.package = self.text(batch.nodes[0]).replace("\\", ".")
+        """One with no `@body` lasts to the end of the file. `.nested` continues the one around."""
+        namespaces = self.draft.namespaces
+        for captures in sorted(batch.matches, key=lambda each: span_of(each[batch.capture])):
+            node = captures[batch.capture][0]
+            end = captures["body"][0].end_byte if "body" in captures else len(self.data)
+            around = [name for _, last, name in namespaces if batch.detail and node.end_byte < last]
+            name = ".".join([*around[-1:], self.text(node).replace("\\", ".")])
+            if not namespaces or (around and namespaces[0][1] == end):
+                self.draft.package = name
+            namespaces.append((node.end_byte, end, name))
 
     def take_module(self, batch: Batch) -> None:
         self.imports += [
@@ -290,10 +303,10 @@ class Gatherer:
             if captures["value"] != captures["export"]:
                 exported = file.name_at(captures["value"][0].byte_range)
                 yield link_key("alias", file.span(*exported) if exported else "")
-        package = self.draft.package
-        while package:
-            yield link_key("package", package)
-            package = package.rpartition(".")[0]
+        for *_, package in self.draft.namespaces:
+            while package:
+                yield link_key("package", package)
+                package = package.rpartition(".")[0]
 
 
 def _operands(captures: Captures, field: str | None = None) -> list[Span]:

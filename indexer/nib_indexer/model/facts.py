@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -145,6 +145,8 @@ class Facts:
         self.parts = parts
         self.has_errors: bool = parts.get("has_errors", False)
         self.package: str = parts.get("package", "")
+        self.namespaces: Sequence[tuple[int, int, str]] = parts.get("namespaces", ())
+        """The start, end and full name of each, in order. `package` is the first."""
         self._words: tuple[str, ...] = parts.get("words", ())
         self._bound_names = Strings(parts.get("bound_names", _NO_STRINGS))
         self._qualified_names = Strings(parts.get("qualified_names", _NO_STRINGS))
@@ -203,6 +205,10 @@ class Facts:
 
     def defined_names(self) -> set[str]:
         return {symbol.name for symbol in self.symbols}
+
+    def namespace_at(self, offset: int) -> str:
+        around = (name for start, end, name in reversed(self.namespaces) if start <= offset < end)
+        return next(around, "")
 
     def link_keys(self) -> set[str]:
         """Return the terms by which other files' questions find this one (see `link_key`)."""

@@ -30,6 +30,8 @@ class Doubt(Enum):
     UNBOUND_NAME = "no definition of `{}` is in scope"
     NO_SUCH_MEMBER = "`{}` has no known member of this name"
     UNKNOWN_BASE = "`{}` has a base that is not known"
+    UNKNOWN_EXTENDED = "the receiver may not be of the type that `{}` extends"
+    UNREFERENCED = "`{}` is in a project or namespace that this file is not known to use"
     OVERLOADED = "which overload of `{}` is not known"
     SEVERAL_TYPES = "receiver `{}` may have several types"
     SEVERAL_DEFINITIONS = "`{}` has several definitions"

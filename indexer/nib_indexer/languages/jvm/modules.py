@@ -5,6 +5,7 @@ from __future__ import annotations
 from posixpath import dirname
 
 from nib_indexer.model.facts import Symbol
+from nib_indexer.model.skeleton import Scope
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external, meaning_of
 from nib_indexer.resolve.syntax.namespaces import NamespaceModules
@@ -30,6 +31,11 @@ class JvmModules(NamespaceModules):
                 return meaning_of(each for each in symbols if each.qualified == name)
         is_package = self.index.installed("jvm", inner, folder)
         return Meaning((Module(self.name, inner),)) if is_package else found
+
+    def widen(self, file: SourceFile, scope: Scope, name: str, found: Meaning) -> Meaning:
+        if found or scope.parent >= 0:
+            return found
+        return self.visible_in(file.facts.package, name, file) or found
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         """What is left is a package, or comes from `java.lang` or a star import."""

@@ -8,6 +8,8 @@ LANGUAGES = (
         (".php",),
         queries_beside(__file__, "php"),
         claims=(shebang("php"), (".inc", rb"<\?php")),
+        gatherer=f"{__name__}.gather:PhpGatherer",
+        modules=f"{__name__}.modules:PhpModules",
         types=f"{__name__}.types:PhpTypes",
     ),
 )

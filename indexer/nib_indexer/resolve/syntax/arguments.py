@@ -27,7 +27,8 @@ def paired(
             taker = next((each for each in free if each.name == label), None)
             is_taken = takes_keywords or not any(each.name for each in parameters)
         else:
-            taker, is_taken = next(iter(free), None), False
+            is_trailing = file.facts.expression_at(given, "trailing")  # A lambda after the brackets
+            taker, is_taken = next(reversed(free) if is_trailing else iter(free), None), False
         if taker is None:
             if is_strict and not is_taken:
                 return None

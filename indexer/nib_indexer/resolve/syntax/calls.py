@@ -28,6 +28,7 @@ from nib_indexer.resolve.syntax.values import (
 )
 
 _SPREAD_COST = 50
+_LIBRARY_COST = 100
 
 Costs = list[tuple[Value, int | None]]
 """For each argument, the type that it is passed as and what that costs, if this is known."""
@@ -164,6 +165,9 @@ class Calls(Part):
             return tuple(viable[: is_sure.index(True) + 1] if any(is_sure) else viable) or tuple(
                 costs
             )
+        members = [e for e in viable if isinstance(e, Function) and not self._extended_type(e)]
+        if any(all(cost is not None for _, cost in costs[each]) for each in members):
+            viable = [each for each in viable if not self._extended_type(each)]
         # One of ours that fits as well as an inherited one of a library overrides it.
         best = [
             each
@@ -183,7 +187,22 @@ class Calls(Part):
             cost = self.conversion(self.value_of(file, value_span(file, span)), wanted, file)
             costs.append((wanted, cost))
         is_variadic = any(each.kind == BindingKind.REST for each in self.parameters(function))
-        return [*costs, (None, _SPREAD_COST * is_variadic)]
+        return [*costs, (None, _SPREAD_COST * is_variadic), self._receiver_cost(file, function)]
+
+    def _receiver_cost(self, file: SourceFile, function: Callable) -> tuple[Value, int | None]:
+        """Of two extensions, that of the nearer type is meant; and either before a library's."""
+        if isinstance(function, Signature):
+            return None, _LIBRARY_COST * self.rules(file).has_extensions
+        if (extended := self._extended_type(function)) is None:
+            return None, 0
+        cost = self.conversion(function.receiver, extended, file)
+        return extended, None if cost is None else cost + 1
+
+    def _extended_type(self, function: Callable) -> Value:
+        if isinstance(function, Signature) or function.receiver is None:
+            return None
+        unbound = self.parameters(Function(function.path, function.scope))
+        return unbound[0].type if len(unbound) > len(self.parameters(function)) else None
 
 
 def _settled(written: Value, inferred: Inferred) -> Value:

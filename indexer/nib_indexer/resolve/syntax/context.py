@@ -27,7 +27,12 @@ class Context(Part):
         if len(found) > 1:
             count = len(self.parameters(function))
             found = [each for each in found if len(self.parameters(each)) == count] or found
-        return found[0] if len(set(found)) == 1 else None
+        # Overloads that differ only in what the lambda gives agree on what it takes.
+        taken = {
+            tuple(substitute(p.type, dict(each.substitution)) for p in self.parameters(each))
+            for each in found
+        }
+        return found[0] if len(taken) == 1 else None
 
     def _sources(self, file: SourceFile, span: Span) -> Iterator[Value]:
         facts, rules = file.facts, self.rules(file)

@@ -42,7 +42,8 @@ class Engine(
         file = self.file(symbol.path)
         rules = self.rules(file)
         suffix = _SUFFIXES.get(symbol.kind, ".")
-        if "accessor" in symbol.modifiers or (suffix == "()." and rules.is_dynamic):
+        is_assignable = suffix == "()." and rules.is_dynamic and not rules.methods_apart
+        if "accessor" in symbol.modifiers or is_assignable:
             suffix = "."  # A variable may be set to a function, and a getter stands for a field.
         is_overloaded = rules.overloads == "best" and suffix == "()."
         overload = ",".join(self.shape(symbol, None)) if is_overloaded else ""

@@ -21,6 +21,7 @@ from nib_indexer.resolve.syntax.values import (
     Record,
     Signature,
     Value,
+    options_of,
     overloads,
     substitute,
     union,
@@ -46,7 +47,7 @@ class Expressions(Part):
         if token in rules.self_names or token in rules.super_names or token in rules.self_types:
             return self.narrowed(file, span, rules.keyword(file, token, span[0]), 0)
         if name := file.name_at(span):
-            return self._value_of_name(file, span, name)
+            return rules.read(file, name, self._value_of_name(file, span, name))
         if expressions:  # A type, where a value is expected.
             return Class(instance) if (instance := self.type_of(file, span)) else None
         return rules.literal(token)
@@ -121,9 +122,12 @@ class Expressions(Part):
     def _value_of_name(self, file: SourceFile, span: Span, name: Span) -> Value:
         member = file.facts.members.find(name[0])
         if member and not file.is_definition(name[0]):
-            receiver = self.value_of(file, member.receiver)
-            value = self.member_value(receiver, file.span(*name), file, self.role_of(file, name))
-            return self.narrowed(file, span, value, 0)
+            word, role = file.span(*name), self.role_of(file, name)
+            found = (
+                self.rules(file).member_at(file, each, word, name[0], role)
+                for each in options_of(self.value_of(file, member.receiver))
+            )
+            return self.narrowed(file, span, union(map(self.value_of_meaning, found)), 0)
         meaning = self.candidates(file, name)
         if meaning.is_external and file.facts.type_names.has(name[0]):
             return Class(self.as_type(meaning, file))

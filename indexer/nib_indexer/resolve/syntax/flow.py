@@ -60,6 +60,8 @@ class Flow(Part):
             return self.narrowed(file, use, declared(meaning), 0)
         typed = [n for n in sorted(numbers) if facts.bindings[n].type]
         written = self.value_of_binding(file, typed[0]) if typed else None
+        if rules.retypes:
+            return self._reaching(file, use, numbers, None)
         if not (isinstance(written, Union) or (rules.is_dynamic and written is None)):
             since = max(
                 (self._set_at(file, n) for n in numbers if self._set_at(file, n) <= use[0]),

@@ -47,7 +47,8 @@ class Functions(Part):
                 return self.callables(External(instance.name), asker)
             case Class(instance):
                 made = self.constructors(instance, asker)._replace(receiver=instance)
-                return self.callables(self.value_of_meaning(made), asker)
+                primary = self.rules(asker).primary_constructor(instance)
+                return *primary, *self.callables(self.value_of_meaning(made), asker)
             case TypeVariable():
                 return self.callables(self.bound_of(value), asker)
         name = self.rules(asker).protocol_methods.get(Protocol.CALLED, "")
@@ -155,4 +156,6 @@ def _spelling(value: Value) -> str:
             return f"{name}<{_spelling(arguments[0])}>" if arguments and is_built_in else name
         case TypeVariable():
             return "T"
+        case Signature(parameters):
+            return f"({len(parameters)})"
     return "?"

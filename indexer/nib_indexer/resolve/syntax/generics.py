@@ -85,7 +85,9 @@ class Generics(Part):
         ):
             counts = {len(self.parameters(each)) for each in expected}
             if self.symbol_of(actual) is None and self.rules(asker).checks_arity:
-                return 1 if len(self.parameters(actual)) in counts else IMPOSSIBLE
+                count = len(self.parameters(actual))
+                takes_one = not count and self.rules(asker).has_implicit_parameter
+                return 1 if count in counts or (takes_one and 1 in counts) else IMPOSSIBLE
             return 1
         return self.rules(asker).conversion(actual, wanted, asker)
 

@@ -9,7 +9,8 @@ Each language describes it in a `library.txt`:
 
 Names on one line are synonyms, and a name that is given twice is overloaded. A lone
 capital letter is a type variable, `Self` the receiver, `Class<T>` a type as a value, and `_`
-anything. A parameter may be `optional?` or `...rest`. Operators are members: see `Protocol`.
+anything. A parameter may be `optional?`, `...rest`, or `this T` for the receiver of a lambda.
+Operators are members: see `Protocol`.
 """
 
 from __future__ import annotations
@@ -132,6 +133,7 @@ class _Reader:
         parameters = []
         while not self._takes(")"):
             kind = BindingKind.REST if self._takes("...") else BindingKind.PARAMETER
+            kind = BindingKind.RECEIVER if self._takes("this") else kind
             written = self.type()
             parameters.append(
                 Parameter("", BindingKind.OPTIONAL if self._takes("?") else kind, written)

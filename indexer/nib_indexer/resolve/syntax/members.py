@@ -31,6 +31,7 @@ from nib_indexer.resolve.syntax.values import (
     Foreign,
     Instance,
     Intersection,
+    Local,
     Module,
     Record,
     Super,
@@ -79,7 +80,9 @@ class Members(Part):
     @memoised(UNKNOWN)
     def own_member(self, owner: Symbol, name: str) -> Meaning:
         found = [
-            self.bound_in(file, file.facts.scope_at(part.name_start), name)
+            _without_parameters(
+                self.bound_in(file, file.facts.scope_at(part.name_start), name), file
+            )
             for part in self.modules(self.file(owner.path)).declarations(owner)
             for file in [self.file(part.path)]
         ]
@@ -114,7 +117,7 @@ class Members(Part):
         own = next((each for each in lineage if isinstance(each, Instance)), None)
         if own and (result := self.rules(asker).operate(own, protocol, asker)):
             return result
-        known = (self._in_library(each, protocol, value, asker) for each in lineage)
+        known = (self.in_library(each, protocol, value, asker) for each in lineage)
         return next((each.value for each in known if each), None)
 
     def invoked(self, receiver: Value, name: str, asker: SourceFile) -> Value:
@@ -186,7 +189,7 @@ class Members(Part):
                 found = self.member(ancestor, name, asker, role)
             elif isinstance(ancestor, Record):
                 found = self.bound_in(self.file(ancestor.path), ancestor.scope, name)
-            elif known := self._in_library(ancestor, name, instance, asker):
+            elif known := self.in_library(ancestor, name, instance, asker):
                 found = Meaning((known,))
             kinds = set(map(kind_of, found.definitions))
             if found and not (rules.methods_apart and kinds == _OTHER_SORT.get(role)):
@@ -206,7 +209,7 @@ class Members(Part):
             ]
         return found.keeping(definitions)
 
-    def _in_library(
+    def in_library(
         self, ancestor: Value, name: str, receiver: Value, asker: SourceFile
     ) -> ForeignMember | None:
         library = self.library(asker)
@@ -232,6 +235,17 @@ class Members(Part):
         return not (
             isinstance(ancestor, Foreign) and ancestor.name in self.rules(asker).memberless_bases
         )
+
+
+def _without_parameters(found: Meaning, file: SourceFile) -> Meaning:
+    """Those of a primary constructor lie in the scope of their type, but are no members."""
+    members = tuple(
+        each
+        for each in found.definitions
+        if not (isinstance(each, Local) and each.path == file.path)
+        or not file.facts.bindings[each.number].is_parameter
+    )
+    return found._replace(definitions=members)
 
 
 def _name_of(instance: Value) -> str:

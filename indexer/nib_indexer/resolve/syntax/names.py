@@ -132,13 +132,15 @@ class Names(Part):
             return meaning.keeping(
                 each
                 for each in definitions
-                if (kind_of(each) in CALLABLE_KINDS) == is_called or isinstance(each, External)
+                if (kind_of(each) in CALLABLE_KINDS) == is_called
+                or isinstance(each, External)
+                or kind_of(each) == "class"
             )
         return meaning.keeping(d for d in definitions if kind_of(d) not in ("interface", "type"))
 
     def _member_at(self, file: SourceFile, member: Member, word: str, role: Role) -> Meaning:
         receiver = self.value_of(file, member.receiver)
-        found = self.member(receiver, word, file, role)
+        found = self.rules(file).member_at(file, receiver, word, member.start, role)
         if found or found.reason:
             return found
         head = file.name_at(member.receiver)

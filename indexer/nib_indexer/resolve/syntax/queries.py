@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.ids import SymbolId
@@ -16,7 +17,7 @@ from nib_indexer.model.index import Index
 from nib_indexer.model.skeleton import Expression, Scope, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.library import Library, Protocol
-from nib_indexer.resolve.syntax.meaning import Definition, Meaning, Role
+from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning, Role
 from nib_indexer.resolve.syntax.memo import Memo
 from nib_indexer.resolve.syntax.values import (
     Callable,
@@ -28,6 +29,9 @@ from nib_indexer.resolve.syntax.values import (
     Value,
 )
 
+if TYPE_CHECKING:
+    from nib_indexer.resolve.syntax.modules import ModuleSystem
+
 Inferred = dict[TypeVariable, Value]
 
 
@@ -37,6 +41,9 @@ class Queries(ABC):
 
     @abstractmethod
     def file(self, path: str) -> SourceFile: ...
+
+    @abstractmethod
+    def modules(self, file: SourceFile) -> ModuleSystem: ...
 
     @abstractmethod
     def library(self, asker: SourceFile) -> Library: ...
@@ -95,6 +102,12 @@ class Queries(ABC):
     @abstractmethod
     def own_member(self, owner: Symbol, name: str) -> Meaning:
         """Return the members that a type has itself, wherever they are written."""
+
+    @abstractmethod
+    def in_library(
+        self, ancestor: Value, name: str, receiver: Value, asker: SourceFile
+    ) -> ForeignMember | None:
+        """Return a member that the library describes for one ancestor of a receiver."""
 
     @abstractmethod
     def owner(self, member: Symbol) -> Symbol | None:

@@ -64,6 +64,8 @@ class TypeRules(Operators):
     # Types
     is_dynamic: ClassVar[bool] = False
     """Whether a variable has the type of what was last assigned to it."""
+    retypes: ClassVar[bool] = False
+    """Whether that holds even for a variable whose type is written."""
     narrows: ClassVar[bool] = False
     """Whether a test changes the type of what it tests."""
     is_closed: ClassVar[bool] = False
@@ -73,10 +75,13 @@ class TypeRules(Operators):
     inherits_overloads: ClassVar[bool] = False
     overloads_by_label: ClassVar[bool] = False
     """Whether functions may differ by the names of their parameters alone."""
+    has_extensions: ClassVar[bool] = False
     foreign_bases_hide: ClassVar[bool] = False
     """Whether an external base may have a member before a later base of ours has."""
     checks_arity: ClassVar[bool] = True
     """Whether a call with the wrong number of arguments cannot be meant."""
+    has_implicit_parameter: ClassVar[bool] = False
+    """Whether a lambda that names no parameter may take one."""
 
     # Words
     self_names: ClassVar[tuple[str, ...]] = ("this",)
@@ -120,6 +125,10 @@ class TypeRules(Operators):
         """Return the value of a token that is no name."""
         return NULL if token in self.null_names else None
 
+    def read(self, file: SourceFile, name: Span, value: Value) -> Value:
+        """Correct the value of a name where it is written, as for a getter that is not called."""
+        return value
+
     def unwritten_parameter(self, file: SourceFile, number: int) -> Value:
         """Return the value of a parameter that has no type, unless a lambda's context gives it."""
         binding = file.facts.bindings[number]
@@ -147,6 +156,10 @@ class TypeRules(Operators):
     def declared_result(self, file: SourceFile, function: Function, written: Value) -> Value:
         """Correct a result that is not simply as it is written."""
         return written
+
+    def primary_constructor(self, instance: Value) -> tuple[Callable, ...]:
+        """Return the constructor that the header of a type declares, if it does."""
+        return ()
 
     def functional(self, expected: Value, asker: SourceFile) -> tuple[Callable, ...]:
         """Return the signatures that a lambda may have where a type is expected."""
@@ -283,6 +296,18 @@ class TypeRules(Operators):
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
     ) -> Meaning:
         """Correct a look-up in a type and its bases: extensions, generated members, delegation."""
+        return found
+
+    def member_at(
+        self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """Look up a member where it is written, since extensions differ from place to place."""
+        return self.engine.member(receiver, name, file, role)
+
+    def in_scope(
+        self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """Correct what one scope gives for a bare name. With nothing, the search goes on."""
         return found
 
     def role_of(self, file: SourceFile, name: Span, role: Role) -> Role:

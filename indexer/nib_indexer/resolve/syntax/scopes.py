@@ -40,6 +40,7 @@ class Scopes(Part):
             found = modules.widen(file, scope, name, found)
             if not found and (stars := imports.get((number, "*"))):
                 found = self._through_stars(file, _stars_in_force(stars, offset), name)
+            found = rules.in_scope(file, number, found, name, offset, role)
             if found and self._suits(file, found, role):
                 return found
             if not found and (number, name) in imports:

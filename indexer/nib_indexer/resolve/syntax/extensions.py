@@ -1,0 +1,185 @@
+"""What languages share that have extension methods and primary constructors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
+from nib_indexer.model.skeleton import BindingKind
+from nib_indexer.model.source import SourceFile
+from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.meaning import ForeignMember, Meaning, Role
+from nib_indexer.resolve.syntax.memo import memoised
+from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
+from nib_indexer.resolve.syntax.values import (
+    NULL,
+    OPAQUE,
+    Callable,
+    Class,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Local,
+    Module,
+    Overloads,
+    Signature,
+    TypeVariable,
+    Value,
+)
+
+ROOT = Foreign("Object")
+_NUMERIC = 5
+_TO_ROOT = 40
+
+
+class ExtensibleTypes(TypeRules):
+    """An extension is a function with a receiver parameter. The library's root is `Object`."""
+
+    bare_members = "always"
+    is_closed = True
+    overloads = "best"
+    inherits_overloads = True
+    has_extensions = True
+    numeric_types: ClassVar[tuple[str, ...]] = ()
+    """Those that convert to each other unasked."""
+    final_types: ClassVar[tuple[str, ...]] = ()
+    """External types that have no subtypes."""
+
+    def noted(self, symbol: Symbol, operator: str) -> tuple[Value, ...]:
+        """Return the types that a query has tied to the name of a symbol by an operator."""
+        file = self.engine.file(symbol.path)
+        name = symbol.name_start, symbol.name_start + len(symbol.name.encode())
+        notes = (each for each in file.facts.expressions_at(name) if each.operator == operator)
+        return self.types(file, (span for note in notes for span in note.operands))
+
+    # Extensions
+
+    def is_in_force(self, file: SourceFile, extension: Symbol, offset: int) -> bool:
+        """Whether the scopes and imports around a byte bring in an extension."""
+        raise NotImplementedError
+
+    def extensions_named(self, file: SourceFile, name: str) -> Iterable[Symbol]:
+        return self._extensions(name, self.index.language_of(file.path))
+
+    def extended_type(self, symbol: Symbol) -> Value:
+        """Return the type that a symbol extends; None if it is no extension."""
+        if written := self.noted(symbol, "extends"):
+            return written[0] or OPAQUE
+        if symbol.kind not in CALLABLE_KINDS:
+            return None
+        first = self.engine.parameters(self.engine.function_of(symbol))[:1]
+        return next((e.type or OPAQUE for e in first if e.kind == BindingKind.RECEIVER), None)
+
+    def member_at(
+        self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
+    ) -> Meaning:
+        found = self.engine.member(receiver, name, file, role)
+        if role == Role.TYPE or receiver is None or isinstance(receiver, Module):
+            return found
+        return self.extended(file, found, receiver, name, offset)
+
+    def extended(
+        self, file: SourceFile, found: Meaning, receiver: Value, name: str, offset: int
+    ) -> Meaning:
+        """Add to the members of a receiver the extensions that fit it."""
+        if any(each.kind not in CALLABLE_KINDS for each in found.symbols):
+            return found
+        receiver = OPAQUE if isinstance(receiver, External) else receiver
+        costs = {
+            each: self._fit(receiver, self.extended_type(each), file)
+            for each in self.extensions_named(file, name)
+            if self.is_in_force(file, each, offset)
+        }
+        fitting = tuple(each for each, cost in costs.items() if (cost or 0) < IMPOSSIBLE)
+        if not fitting:
+            return found
+        members = found.definitions if self.is_declared(found) else ()
+        extended = Meaning((*members, *fitting), receiver=receiver)
+        is_sure = members or any(costs[each] is not None for each in fitting)
+        return extended if is_sure else extended.doubted(Doubt.UNKNOWN_EXTENDED, name)
+
+    def is_declared(self, found: Meaning) -> bool:
+        """Whether a member is known to be there, and not only assumed of an external type."""
+        return any(
+            not isinstance(each, External)
+            or (isinstance(each, ForeignMember) and each.value not in (None, OPAQUE))
+            for each in found.definitions
+        )
+
+    def complete(
+        self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
+    ) -> Meaning:
+        if self.is_declared(found) or not self.library.has_member(ROOT.name, name):
+            return found
+        return Meaning((self.engine.in_library(ROOT, name, receiver, asker) or External(name),))
+
+    @memoised(())
+    def _extensions(self, name: str, language: object) -> tuple[Symbol, ...]:
+        return tuple(
+            each
+            for each in self.index.definitions(name)
+            if "extension" in each.modifiers and self.index.language_of(each.path) is language
+        )
+
+    def _fit(self, receiver: Value, extended: Value, asker: SourceFile) -> int | None:
+        if extended == ROOT or (
+            isinstance(extended, TypeVariable) and not self.engine.bound_of(extended)
+        ):
+            return _TO_ROOT
+        if receiver == OPAQUE and isinstance(extended, Instance):
+            return IMPOSSIBLE
+        return self.engine.conversion(receiver, extended, asker)
+
+    # Primary constructors
+
+    def primary_constructor(self, instance: Value) -> tuple[Callable, ...]:
+        if not isinstance(instance, Instance):
+            return ()
+        variables = self.engine.type_parameters(instance.type)
+        known = tuple(zip(variables, instance.arguments, strict=False))
+        header = self.engine.function_of(instance.type)
+        is_declared = "primary" in instance.type.modifiers or self.engine.parameters(header)
+        return (Function(header.path, header.scope, known),) if is_declared else ()
+
+    def header_parameter(self, file: SourceFile, scope: int, name: str) -> Meaning:
+        """Return a parameter of the primary constructor of a type."""
+        found = self.engine.bound_in(file, scope, name).definitions
+        return Meaning(tuple(each for each in found if isinstance(each, Local)))
+
+    # Conversions
+
+    def converts(self, value: Value) -> bool:
+        """Whether the repository declares conversions from or to the type of a value."""
+        return False
+
+    def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
+        if wanted == ROOT:
+            return _TO_ROOT
+        if actual == NULL or self.converts(actual) or self.converts(wanted):
+            return None
+        is_function = isinstance(actual, Function | Signature | Overloads)
+        if is_function or isinstance(wanted, Function | Signature):
+            return self._function_conversion(actual, wanted, asker)
+        own, to = (each.name if isinstance(each, Foreign) else "" for each in (actual, wanted))
+        if own in self.numeric_types and to in self.numeric_types:
+            return _NUMERIC
+        lineage = self.engine.lineage(actual, asker)
+        if None in lineage or isinstance(actual, Class | External):
+            return None
+        if isinstance(wanted, Instance) or to in (*self.final_types, *self.numeric_types):
+            return IMPOSSIBLE
+        foreign = [each.name for each in lineage if isinstance(each, Foreign)]
+        is_known = all(each in self.library.types for each in (*foreign, to))
+        return IMPOSSIBLE if is_known or not foreign else None
+
+    def _function_conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
+        given, expected = self.engine.callables(actual, asker), self.functional(wanted, asker)
+        if given and expected:
+            counts = {len(self.engine.parameters(each)) for each in expected}
+            fits = any(len(self.engine.parameters(each)) in counts for each in given)
+            return 1 if fits else None
+        other = wanted if given else actual
+        is_known = isinstance(other, Foreign) and other.name in self.library.types
+        return IMPOSSIBLE if is_known or isinstance(other, Instance) else None

@@ -1,0 +1,156 @@
+def test_namespaces_and_usings(check):
+    check("""
+        #- Shop/Cart.cs
+        namespace Shop { public class {=Cart}Cart { public static void {=make}Make() {} } }
+        namespace Shop.Tools { public static class Tax { public static int {=rate}Rate() => 1; } }
+        namespace Other { public class {=Other}Cart {} }
+        #- Shop/Usings.cs
+        global using Shop.Tools;
+        global using Trolley = Other.{>Other}Cart;
+        #- Shop/Till.cs
+        using Other;
+        using Basket = Shop.{>Cart}Cart;
+        using static Shop.Tools.Tax;
+        namespace Shop.Tills;
+        class Till {
+            {>Cart}Cart own; {>Other}Trolley other;
+            void Run() {
+                {>Cart}Basket.{>make}Make(); global::Shop.Cart.{>make}Make();
+                {>rate}Rate(); Tax.{>rate}Rate(); Tools.Tax.{>rate}Rate();
+                Console.{>!}Make();
+            }
+        }
+    """)
+
+
+def test_partial_classes_and_types_that_differ_in_arity(check):
+    check("""
+        #- A.cs
+        partial class Cart { int {=size}size; void Fill() { {>empty}Empty(); } }
+        class {=plain}Box { public void {=open}Open() {} }
+        #- B.cs
+        partial class Cart : Box { void {=empty}Empty() { {>size}size = 0; {>open}Open(); } }
+        class {=generic}Box<T> : {>plain}Box { public T {=item}Item; }
+        class Use {
+            void Run({>generic}Box<Cart> box) { box.{>item}Item.{>open}Open(); }
+            object kind = typeof({>generic}Box<>);
+        }
+    """)
+
+
+def test_extension_methods(check):
+    check("""
+        #- Extensions.cs
+        namespace Tools;
+        public static class Extensions {
+            public static Cart {=fill}Fill(this Cart cart, int count) => cart;
+            public static T {=also}Also<T>(this T value, Action<T> action) => value;
+            public static void {=shout}Shout(this string text) {}
+            public static void {=wire}Wire(this IWiring wiring) {}
+            public static void Empty(this Cart cart) {}
+        }
+        #- Unused.cs
+        namespace Unused;
+        public static class More { public static void {=unused}Shout(this string text) {} }
+        #- Cart.cs
+        using Tools;
+        public class Cart {
+            public void {=own}Fill() {}
+            public void {=empty}Empty() {}
+            void Run(Host host) {
+                this.{>fill}Fill(1).{>own}Fill();
+                this.{>also}Also(c => c.{>empty}Empty()).{>empty}Empty();
+                "a".{>shout}Shout();
+                host.Wiring.{?wire}Wire();
+                Extensions.{>fill}Fill(this, 2);
+                this.{>!}Should();
+            }
+        }
+    """)
+
+
+def test_properties_records_and_initializers(check):
+    check("""
+        #- Line.cs
+        enum {=Unit}Unit { {=kilo}Kilo }
+        record Price(int {=cents}Cents);
+        class Line(Price price) {
+            public {>Unit}Unit {=unit}Unit { get; set; } = {>Unit}Unit.{>kilo}Kilo;
+            public Price {=price}Price => price with { {>cents}Cents = price.{>cents}Cents };
+            public Line {=next}Next { get; init; } = new() { {>unit}Unit = default };
+            void Run(object any, List<Line> lines) {
+                var line = new Line(null) { {>next}Next = { {>unit}Unit = {>unit}Unit } };
+                var cents = line?.{>next}Next?.{>price}Price.{>cents}Cents;
+                if (any is Line { {>price}Price: { {>cents}Cents: 1 } } found) found.{>next}Next = null;
+                lines = [new(null) { {>next}Next = null }];
+                var unnamed = new { {>!}Cents = 1 };
+            }
+        }
+    """)
+
+
+def test_generics_lambdas_and_the_library(check):
+    check("""
+        #- Line.cs
+        class Line { public Line {=next}Next; }
+        delegate R Reader<R>(Line line);
+        class Store<T> where T : class, IStored {
+            void Run(T item) => item.{>save}Save();
+        }
+        interface IStored { void {=save}Save(); }
+        class Use {
+            R Read<R>(Reader<R> reader) => reader(null);
+            async Task Run(List<Line> lines, Dictionary<string, Line> named, Task<Line> later) {
+                lines.Where(l => l.{>next}Next != null).Select(l => l.Next).First().{>next}Next = null;
+                foreach (var (name, line) in named) line.{>next}Next = named[name].{>next}Next;
+                if (named.TryGetValue("a", out var found)) found.{>next}Next = null;
+                (await later).{>next}Next = Read(l => l.{>next}Next).{>next}Next;
+                var query = from l in lines where l.{>next}Next != null select l;
+                services.GetRequiredService<Line>().{?next}Next = Make<Line>().{?next}Next;
+            }
+        }
+    """)
+
+
+def test_constructors_attributes_and_overloads(check):
+    check("""
+        #- Ledger.cs
+        class {=audited}AuditedAttribute : System.Attribute { public int {=level}Level; }
+        class Book { public {=book}Book(int pages) {} }
+        class Ledger : Book, IBook {
+            {=ctor}Ledger(string name) : {>book}base(1) {}
+            Ledger() : {>ctor}this("a") {}
+            void {=text}Post(string entry) {}
+            void {=many}Post(params int[] entries) {}
+            void IBook.Close() {}
+            void {=close}Close() {}
+            [{>audited}Audited({>level}Level = 1)]
+            void Run() {
+                {>text}Post("a"); {>many}Post(1, 2); {>close}Close();
+                Ledger made = {>ctor}new("a"), other = new {>ctor}Ledger("b");
+            }
+        }
+        interface IBook { void Close(); }
+    """)
+
+
+def test_a_project_sees_what_it_references(check):
+    check("""
+        #- Core/Core.csproj
+        <Project />
+        #- Core/Cart.cs
+        namespace Shop; public class {=core}Cart {}
+        #- Old/Old.csproj
+        not XML
+        #- Old/Cart.cs
+        namespace Shop; public class {=old}Cart {} public class {=only}Legacy {}
+        #- Middle/Middle.csproj
+        <Project><ItemGroup><ProjectReference Include="..\\Core\\Core.csproj" /></ItemGroup></Project>
+        #- Old/App/App.csproj
+        <Project><ItemGroup>
+          <ProjectReference Include="$(Root)Middle\\Middle.csproj" /><Using Include="Shop" />
+        </ItemGroup></Project>
+        #- Old/App/Program.cs
+        var cart = new {>core}Cart();
+        var legacy = new {?only}Legacy();
+    """)
