@@ -42,6 +42,7 @@ Placement = tuple[int, int, int, str, Captures]
 """A match that opens a scope or binds a name: start, negated end, name's start, role, captures."""
 
 _LOCAL_SCOPES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+_CLASS_BODIES = (ScopeKind.BLOCK, ScopeKind.OBJECT)
 _OPENS = dict.fromkeys(("module", "heading"), ScopeKind.MODULE)
 
 
@@ -209,7 +210,7 @@ class Nesting:
             prefix += "".join(f"{self._text(*part)}." for part in path)
             binding = BindingKind.DETACHED
         holder = self._scopes[outer.scope]
-        if is_in_unnamed_class := bool(holder.owner_end) and holder.kind == ScopeKind.BLOCK:
+        if is_in_unnamed_class := bool(holder.owner_end) and holder.kind in _CLASS_BODIES:
             draft.link_keys.add(link_key("unnamed", name))
         elif "owner" in captures or holder.owner_end:
             owner = prefix[:-1].rpartition(".")[2]
@@ -240,7 +241,8 @@ class Nesting:
             frame = replace(outer, end=scope.end, innermost=number)
         else:
             holder = outer.symbol if scope.symbol < 0 else scope.symbol
-            type_scope = number if scope.kind == ScopeKind.TYPE else outer.type_scope
+            is_class = scope.kind == ScopeKind.OBJECT and scope.owner_end
+            type_scope = number if scope.kind == ScopeKind.TYPE or is_class else outer.type_scope
             frame = _Frame(scope.end, number, number, scope.kind, holder, prefix, type_scope)
         self._scopes.append(scope)
         self._scope_frames.append(frame)

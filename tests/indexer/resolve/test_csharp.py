@@ -81,7 +81,8 @@ def test_properties_records_and_initializers(check):
             void Run(object any, List<Line> lines) {
                 var line = new Line(null) { {>next}Next = { {>unit}Unit = {>unit}Unit } };
                 var cents = line?.{>next}Next?.{>price}Price.{>cents}Cents;
-                if (any is Line { {>price}Price: { {>cents}Cents: 1 } } found) found.{>next}Next = null;
+                if (any is Line { {>price}Price: { {>cents}Cents: 1 } } found)
+                    found.{>next}Next = null;
                 lines = [new(null) { {>next}Next = null }];
                 var unnamed = new { {>!}Cents = 1 };
             }
@@ -101,7 +102,8 @@ def test_generics_lambdas_and_the_library(check):
         class Use {
             R Read<R>(Reader<R> reader) => reader(null);
             async Task Run(List<Line> lines, Dictionary<string, Line> named, Task<Line> later) {
-                lines.Where(l => l.{>next}Next != null).Select(l => l.Next).First().{>next}Next = null;
+                lines.Where(l => l.{>next}Next != null).Select(l => l.Next)
+                    .First().{>next}Next = null;
                 foreach (var (name, line) in named) line.{>next}Next = named[name].{>next}Next;
                 if (named.TryGetValue("a", out var found)) found.{>next}Next = null;
                 (await later).{>next}Next = Read(l => l.{>next}Next).{>next}Next;
@@ -145,7 +147,9 @@ def test_a_project_sees_what_it_references(check):
         #- Old/Cart.cs
         namespace Shop; public class {=old}Cart {} public class {=only}Legacy {}
         #- Middle/Middle.csproj
-        <Project><ItemGroup><ProjectReference Include="..\\Core\\Core.csproj" /></ItemGroup></Project>
+        <Project><ItemGroup>
+          <ProjectReference Include="..\\Core\\Core.csproj" />
+        </ItemGroup></Project>
         #- Old/App/App.csproj
         <Project><ItemGroup>
           <ProjectReference Include="$(Root)Middle\\Middle.csproj" /><Using Include="Shop" />

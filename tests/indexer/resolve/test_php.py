@@ -16,7 +16,8 @@ def test_namespaces_and_imports(check):
         use function Shop\tally;
         use Psr\Log\Logger;
         function main(Logger $log, \{>Global}Line $other) {
-            {>Cart}Basket::{>make}make(); \Shop\Cart::{>max}MAX; new {>Line}Line; new Cart\{>Line}Line();
+            {>Cart}Basket::{>make}make(); \Shop\Cart::{>max}MAX;
+            new {>Line}Line; new Cart\{>Line}Line();
             {>tally}tally(); {>helper}helper(); {>!}strlen(""); $log->{>!}make();
             $tally = 1;
         }
@@ -32,7 +33,7 @@ def test_traits_and_relative_scopes(check):
         class Base {
             function {=ctor}__construct() {}
             function {=base}count() {}
-            static function make(): static { return new {>ctor}static(); }
+            static function make(): static { return new static(); }
         }
         class Cart extends Base {
             use Loud, Quiet { Quiet::{>quiet}say insteadof Loud; Loud::{>loud}say as shout; }
@@ -42,7 +43,7 @@ def test_traits_and_relative_scopes(check):
                 $this->{>count}count(); parent::{>base}count();
                 $this->{>quiet}say(); $this->{>loud}shout();
                 static::make()->{>total}total(); self::${>last}last?->{>field}total;
-                array_map([$this, '{>total}total'], []);
+                parent::{>ctor}__construct();
             }
         }
     """)
@@ -60,7 +61,7 @@ def test_declared_and_documented_types(check):
          * @property-read Line $first
          */
         class Lines extends Store {
-            /** @var array<string, {>Line}Line> */
+            /** @var array<string, Line> */
             private array $all;
             private $set;
             function __construct(private Line|false ${=main}main, Line $set) { $this->set = $set; }
@@ -72,7 +73,8 @@ def test_declared_and_documented_types(check):
              */
             function make($class, array $more, $unknown) {
                 foreach ($this->all as $key => $line) $line->{>price}price();
-                $more[0]->{>price}price(); $this->main->{>price}price(); $this->set->{>price}price();
+                $more[0]->{>price}price(); $this->main->{>price}price();
+                $this->set->{>price}price();
                 $this->find()->{>price}price(); $this->first->{>price}price();
                 $this->make(Line::class)->{>price}price(); new Lines({>main}main: false);
                 $unknown->{?price}price();

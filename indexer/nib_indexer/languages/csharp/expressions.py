@@ -8,8 +8,9 @@ from nib_indexer.resolve.syntax.extensions import ExtensibleTypes
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import Role
 from nib_indexer.resolve.syntax.values import (
-    NULL,
+    OPAQUE,
     Class,
+    External,
     Foreign,
     Instance,
     Parameter,
@@ -17,6 +18,7 @@ from nib_indexer.resolve.syntax.values import (
     Value,
     argument,
     intersection,
+    substitute,
     union,
 )
 
@@ -52,21 +54,21 @@ class CSharpExpressions(ExtensibleTypes):
         """The `.b` of `a?.b`."""
         return self.engine.value_of_meaning(self.engine.candidates(file, node.operands[0]))
 
+    def value_apply(self, file: SourceFile, node: Expression) -> Value:
+        """A library's `Resolve<Cart>` may well give a cart, or hand one to a lambda."""
+        value = super().value_apply(file, node)
+        is_unknown = value == OPAQUE or (
+            isinstance(value, External) and not self.library.function(value.name)
+        )
+        written = self.types(file, node.operands[1:]) if is_unknown else ()
+        return value if all(map(self.holds_nothing_of_ours, written)) else None
+
     def value_record(self, file: SourceFile, node: Expression) -> Value:
         """`point with { X = 1 }`."""
         return self.value_same(file, node)
 
     def value_coalesce(self, file: SourceFile, node: Expression) -> Value:
         return self.engine.value_of(file, node.operands[0])
-
-    def value_either(self, file: SourceFile, node: Expression) -> Value:
-        """Branches have one type between them: that to which the others convert."""
-        values = self.values(file, node.operands)
-        typed = [each for each in values if each != NULL]
-        for wanted in filter(None, typed):
-            if all(each and self.engine.upcast(each, wanted, file) for each in typed):
-                return wanted
-        return union(values)
 
     def value_comparison(self, file: SourceFile, node: Expression) -> Value:
         return _BOOLEAN
@@ -131,8 +133,17 @@ class CSharpExpressions(ExtensibleTypes):
         return self.engine.value_of(file, node.span)
 
     def incoming_fields(self, file: SourceFile, node: Expression, position: int) -> Value:
-        """An item of a collection."""
-        return self.engine.operate(self.engine.incoming(file, node.span), Protocol.ELEMENT, file)
+        """An item of a collection, which is passed to its `Add`."""
+        whole = self.engine.incoming(file, node.span)
+        adders = self.engine.callables(
+            self.engine.member_value(whole, "Add", file, Role.CALLEE), file
+        )
+        taken = [
+            substitute(parameters[0].type, dict(each.substitution))
+            for each in adders
+            if len(parameters := self.engine.parameters(each)) == 1
+        ]
+        return union(taken) if taken else self.engine.operate(whole, Protocol.ELEMENT, file)
 
     incoming_collection = incoming_fields
 
@@ -149,12 +160,8 @@ class CSharpExpressions(ExtensibleTypes):
 
     def part(self, whole: Value, position: int, asker: SourceFile) -> Value:
         """A record falls into its parameters, and a pair into its key and value."""
-        if isinstance(whole, Foreign):
-            return argument(whole, position)
-        for header in self.primary_constructor(whole):
-            for parameter in self.engine.parameters(header)[position : position + 1]:
-                return self.engine.member_value(whole, parameter.name, asker, Role.ANY)
-        return None
+        is_foreign = isinstance(whole, Foreign)
+        return argument(whole, position) if is_foreign else self.component(whole, position, asker)
 
 
 def _delegate(taken: tuple[Value, ...], result: Value) -> Signature:

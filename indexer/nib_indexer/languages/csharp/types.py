@@ -8,7 +8,7 @@ from pathlib import Path
 from nib_indexer.languages.csharp.expressions import CSharpExpressions
 from nib_indexer.languages.csharp.modules import CSharpModules
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
-from nib_indexer.model.skeleton import CALL, Expression, ScopeKind, Span
+from nib_indexer.model.skeleton import CALL, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role, external
@@ -82,10 +82,7 @@ class CSharpTypes(CSharpExpressions):
             full = self.engine.member(receiver, name + _ATTRIBUTE * is_attribute, file, role)
             found = full if full.symbols else self.engine.member(receiver, name, file, role)
             return modules.of_arity(found, modules.written_arity(file, end)) or found
-        found = super().member_at(file, receiver, name, offset, role)
-        if found or found.reason or role != Role.CALLEE or not self._is_whole(receiver, file):
-            return found
-        return Meaning((ForeignMember(name),))  # It compiles, so a library extends the type.
+        return super().member_at(file, receiver, name, offset, role)
 
     def complete(
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
@@ -139,13 +136,6 @@ class CSharpTypes(CSharpExpressions):
         is_virtual = base.kind == "interface" or "override" in override.modifiers
         return is_virtual and super().dispatches(base, override)
 
-    def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
-        """`Resolve<Cart>()` may well give a cart."""
-        applied = file.facts.expression_at(call.operands[0], "apply")
-        written = self.types(file, applied.operands[1:]) if applied else ()
-        is_foreign = all(map(self.holds_nothing_of_ours, written))
-        return super().external_call(file, callee, call) if is_foreign else None
-
     def _modules(self, file: SourceFile) -> CSharpModules:
         modules = self.engine.modules(file)
         assert isinstance(modules, CSharpModules)
@@ -153,14 +143,6 @@ class CSharpTypes(CSharpExpressions):
 
     def _is_in(self, file: SourceFile, scope: int, member: Symbol) -> bool:
         return member.path == file.path and member.parent == file.facts.scopes[scope].symbol
-
-    def _is_whole(self, receiver: Value, asker: SourceFile) -> bool:
-        """A generator may add to a partial type, and a broken file may hide a member."""
-        return receiver is not None and not any(
-            "partial" in each.type.modifiers or self.engine.file(each.type.path).has_errors
-            for each in self.engine.lineage(receiver, asker)
-            if isinstance(each, Instance)
-        )
 
     def _is_attribute(self, file: SourceFile, name: str, span: Span) -> bool:
         call = file.facts.call_of(span[1])

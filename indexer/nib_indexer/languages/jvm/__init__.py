@@ -1,6 +1,10 @@
 """Java, Kotlin and Scala, which use each other's types."""
 
+from pathlib import Path
+
 from nib_indexer.model.language import Language, queries_beside
+
+_HERE = Path(__file__).parent
 
 LANGUAGES = (
     Language(
@@ -11,9 +15,15 @@ LANGUAGES = (
         modules=f"{__name__}.modules:JvmModules",
         types=f"{__name__}.java:JavaTypes",
     ),
-    # Its grammar rejects some sound code.
     Language(
-        "kotlin", (".kt", ".kts"), queries_beside(__file__, "kotlin"), family="jvm", has_macros=True
+        "kotlin",
+        (".kt", ".kts"),
+        (_HERE / "kotlin" / "kotlin.scm",),
+        family="jvm",
+        has_macros=True,  # Its grammar rejects some sound code.
+        gatherer=f"{__name__}.kotlin.gather:KotlinGatherer",
+        modules=f"{__name__}.modules:JvmModules",
+        types=f"{__name__}.kotlin.types:KotlinTypes",
     ),
     Language("scala", (".scala", ".sc"), queries_beside(__file__, "scala"), family="jvm"),
 )

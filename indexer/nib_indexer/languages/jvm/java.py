@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from nib_indexer.languages.jvm import accessors
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import Expression, Span
 from nib_indexer.model.source import SourceFile, Use
@@ -60,7 +61,13 @@ class JavaTypes(TypeRules):
 
     def other_spellings(self, symbol: Symbol) -> Iterable[str]:
         is_constructor = symbol.qualified.split(".")[-2:] == [symbol.name] * 2
-        return ("this", "super") if is_constructor and symbol.kind == "method" else ()
+        if is_constructor and symbol.kind == "method":
+            return "this", "super"
+        return accessors.generated_names(self.engine.file(symbol.path), symbol)
+
+    def read(self, file: SourceFile, name: Span, value: Value) -> Value:
+        is_called = file.facts.is_called(name[1]) and not isinstance(value, Function | Class)
+        return accessors.as_method(self.engine, file, name, value) if is_called else value
 
     def value_class(self, file: SourceFile, node: Expression) -> Value:
         return Foreign("ClassObject", self.types(file, node.operands))
@@ -114,7 +121,11 @@ class JavaTypes(TypeRules):
         if not found and self.library.has_member("Object", name):
             root = self.engine.member(Foreign("Object"), name, asker, role)
             return root._replace(receiver=receiver)
-        return found
+        return (
+            found
+            if found.symbols
+            else accessors.generated(self.engine, receiver, name, asker) or found
+        )
 
     def functional(self, expected: Value, asker: SourceFile) -> tuple[Callable, ...]:
         """A lambda stands for the one method that an interface leaves abstract."""
@@ -163,6 +174,10 @@ class JavaTypes(TypeRules):
         return found if subject and found else found.doubted(Doubt.UNKNOWN_CONTEXT, word)
 
     def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
+        if use.name != symbol.name and symbol.kind != "method":  # An accessor of a field
+            return use.kind == "call"
+        if use.name != symbol.name and use.name in accessors.property_names(symbol):
+            return False
         is_named = use.kind != "use" or self.role_of(file, use.span, Role.ANY) != Role.ANY
         return super().can_reach(file, use, symbol) and (is_named or symbol.kind != "method")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from posixpath import dirname
 
-from nib_indexer.model.facts import Symbol
+from nib_indexer.model.facts import Symbol, link_key
 from nib_indexer.model.skeleton import Scope
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external, meaning_of
@@ -20,9 +20,13 @@ class JvmModules(NamespaceModules):
         return dotted.startswith(("java.", "javax.", "kotlin.", "scala."))
 
     def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
+        if module.path:
+            return self.engine.bound_in(self.engine.file(module.path), 0, name)
         found = super().member(module, name, asker)
         if found and not found.is_external:
             return found
+        if facade := self._facade(module.name, name):
+            return facade
         folder, inner = dirname(asker.path), f"{module.name}.{name}".lstrip(".")
         for home in self.index.installed("jvm", module.name, folder):
             stem = f"{home}/{inner.replace('.', '/')}"
@@ -35,7 +39,8 @@ class JvmModules(NamespaceModules):
     def widen(self, file: SourceFile, scope: Scope, name: str, found: Meaning) -> Meaning:
         if found or scope.parent >= 0:
             return found
-        return self.visible_in(file.facts.package, name, file) or found
+        package = file.facts.package
+        return self.visible_in(package, name, file) or self._facade(package, name) or found
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         """What is left is a package, or comes from `java.lang` or a star import."""
@@ -53,6 +58,30 @@ class JvmModules(NamespaceModules):
             if has_source and not (file.has_errors and self.index.files_defining(name))
             else UNKNOWN
         )
+
+    def visible_in(self, namespace: str, name: str, asker: SourceFile) -> Meaning:
+        """A private function or property is no rival of one in another file."""
+        visible = [e for e in self.top_level(name).get(namespace, ()) if self.can_see(asker, e)]
+        return meaning_of(self.nearest(visible, asker.path))
+
+    def package_of(self, symbol: Symbol) -> str:
+        """Kotlin declares one thing as `expect` in common code and as `actual` on each platform."""
+        is_shared = not symbol.modifiers.isdisjoint(("expect", "actual"))
+        parent = self.index.facts(symbol.path).parent_of(symbol)
+        if is_shared or (parent and "expect" in parent.modifiers):
+            return self.namespace_of(symbol)
+        is_companion = "static" in symbol.modifiers and not symbol.path.endswith(".java")
+        return f"{symbol.path} Companion" if is_companion else symbol.path
+
+    def _facade(self, package: str, name: str) -> Meaning:
+        """Return the Kotlin file whose top level Java knows as a class of this name."""
+        stem = name.removesuffix("Kt")
+        stems = (stem, stem[:1].lower() + stem[1:]) if stem != name else ()
+        named = [path for each in stems for path in self.index.files_named(f"{each}.kt")]
+        for path in (*self.index.files_with_key(link_key("facade", name)), *named):
+            if self.index.facts(path).package == package:
+                return Meaning((Module(self.name, f"{package}.{name}", path),))
+        return UNKNOWN
 
     def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
         return "private" not in symbol.modifiers or symbol.path == file.path

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from nib_indexer.extract.gather import Batch, Gatherer
 from nib_indexer.extract.grammar import Captures
 from nib_indexer.extract.imports import import_row
-from nib_indexer.languages.php.gather_docs import DocReader, Tag, qualify
+from nib_indexer.languages.php.gather_docs import DocReader, Tag
 from nib_indexer.model.facts import link_key
 from nib_indexer.model.skeleton import BranchKind, Span
 
@@ -51,7 +51,9 @@ class PhpGatherer(Gatherer):
 
     def take_qualified(self, batch: Batch) -> None:
         for node in batch.nodes:
-            qualify(self.draft, node.start_byte, node.children[-1].start_byte)
+            namespace = node.start_byte, node.children[-1].start_byte
+            self.draft.members.append((namespace[1], *namespace))
+            self.draft.add_expression("namespace", namespace, [])
 
     def take_class(self, batch: Batch) -> None:
         names = (each.children[-1] if each.type in _PATHS else each for each in batch.nodes)

@@ -14,7 +14,9 @@ _TAG = re.compile(
     rb"(param|return|var|throws|extends|implements|use|mixin|template|property|method)"
     rb"(?:-read|-write|-covariant|-contravariant)?[ \t]+(?:(?<=method )static +(?=\S+ +\w+\())?"
 )
-_NAME = re.compile(rb"\$this|\\?[A-Za-z_\x80-\xff][\w\x80-\xff\\-]*+(?:::[\w*]+)?|'[^'\n]*'|-?\d+|\*")
+_NAME = re.compile(
+    rb"\$this|\\?[A-Za-z_\x80-\xff][\w\x80-\xff\\-]*+(?:::[\w*]+)?|'[^'\n]*'|-?\d+|\*"
+)
 _KEY = re.compile(rb"""(?:[\w-]+|'[^'\n]*'|"[^"\n]*")\??:(?!:)""")
 _SPACE = re.compile(rb"(?:\s*\n\s*\*(?!/))*\s*")
 _SUBJECT = re.compile(rb"[ \t]+&?(?:\.\.\.)?(\$?\w+)")
@@ -74,7 +76,7 @@ class DocReader:
     def _named(self, depth: int) -> Span | None:
         if (name := self._take(_NAME)) is None:
             return None
-        self._add_class(*name)
+        self._add("documented", name[0], [])
         if (opener := self._data[self._at : self._at + 1]) not in _BRACKETS:
             return name
         if (items := self._items(depth)) is None:
@@ -98,15 +100,6 @@ class DocReader:
                 self._take(_SUBJECT)
         return items
 
-    def _add_class(self, start: int, end: int) -> None:
-        """Lower case is taken for PHP's own types, and for prose where a type was left out."""
-        word = self._data[start:end].partition(b"::")[0]
-        last = start + word.rfind(b"\\") + 1
-        if last > start or word[:1].isupper():
-            self._draft.names.append((last, start + len(word)))
-            self._draft.type_names.append(last)
-            qualify(self._draft, start, last)
-
     def _sign_ahead(self) -> bytes:
         found = _UNION.match(self._data, self._at, self._end)
         self._at = found.end() if found else self._at
@@ -125,10 +118,3 @@ class DocReader:
         is_next = self._data.startswith(token, self._at, self._end)
         self._at += len(token) * is_next
         return is_next
-
-
-def qualify(draft: Draft, start: int, name_start: int) -> None:
-    """Make a name a member of the namespace that is written before it, if one is."""
-    if start < name_start:
-        draft.members.append((name_start, start, name_start))
-        draft.add_expression("namespace", (start, name_start), [])

@@ -35,7 +35,11 @@ class PhpModules(NamespaceModules):
         if name.startswith("$"):
             return UNKNOWN
         found = self.member(Module(self.name, file.facts.namespace_at(offset)), name, file)
-        if found.symbols or file.facts.type_names.has(offset):
+        if (
+            found.symbols
+            or file.facts.type_names.has(offset)
+            or file.facts.expression_at((offset, offset + len(name.encode())), "documented")
+        ):
             return found
         return self.member(Module(self.name, ""), name, file)
 

@@ -29,8 +29,8 @@
 ; Scopes and locals, whose names keep their `$`
 ([(anonymous_function return_type: (_)? @type) (arrow_function return_type: (_)? @type)] @closure)
 (property_hook) @closure
-(anonymous_class [(base_clause . (_) @owner) (class_interface_clause . (_) @owner)] body: (_) @scope)
-(anonymous_class body: (_) @scope)
+(anonymous_class [(base_clause . (_) @owner) (class_interface_clause . (_) @owner)] body: (_) @object)
+(anonymous_class body: (_) @object)
 ([(simple_parameter type: (_)? @type name: (_) @parameter.optional default_value: (_))
   (property_promotion_parameter type: (_)? @type name: (_) @parameter.optional default_value: (_))])
 ([(simple_parameter type: (_)? @type name: (_) @parameter)
@@ -63,11 +63,6 @@
 (class_constant_access_expression . (_) @receiver (name) @member .)
 (argument name: (_) @label (_) @labelled .)
 [(use_instead_of_clause) (use_as_clause)] @adaptation
-((array_creation_expression
-  . (array_element_initializer . [(variable_name) (class_constant_access_expression)] @receiver .)
-  . (array_element_initializer . (string . (string_content) @member @use .) .) .)
-  @expression.callable
- (#match? @receiver "^[$]this$|::class$") (#match? @member "^[A-Za-z_]\\w*$"))
 
 ; Calls
 (member_call_expression object: (_) @receiver name: (name) @callee arguments: (_) @operands) @call
@@ -128,7 +123,8 @@
   (function_call_expression function: (_) @_assert arguments: (_ . (_) @condition))) @after.then
  (#any-of? @_assert "assert" "\\assert"))
 ((expression_statement (_ name: (name) @_assert arguments: (_
-  . (argument (class_constant_access_expression . (_) @type)) . (_) @condition))) @after.then
+  . (argument (class_constant_access_expression . (_) @operand)) . (_) @target) @condition @expression.is))
+  @after.then
  (#eq? @_assert "assertInstanceOf"))
 (case_statement value: (binary_expression operator: "instanceof") @condition) @branch.then
 ([(foreach_statement body: (_) @branch.loop) (for_statement body: (_) @branch.loop)

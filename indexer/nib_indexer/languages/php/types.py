@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from nib_indexer.languages.php.modules import PhpModules
@@ -15,6 +16,7 @@ from nib_indexer.resolve.syntax.rules import TypeRules
 from nib_indexer.resolve.syntax.values import (
     ARRAY,
     Class,
+    External,
     Foreign,
     Instance,
     Record,
@@ -57,7 +59,7 @@ class PhpTypes(TypeRules):
 
     def keyword(self, file: SourceFile, word: str, offset: int) -> Value:
         for number, scope in file.facts.scopes_around(offset):
-            if scope.kind == ScopeKind.BLOCK:  # The body of an anonymous class
+            if scope.kind == ScopeKind.OBJECT:  # The body of an anonymous class
                 base = scope.owner and self.engine.type_of(file, scope.owner)
                 own = intersection(filter(None, (Record(file.path, number), base)))
                 return base if word == "parent" else own
@@ -74,9 +76,7 @@ class PhpTypes(TypeRules):
         return union(self._assigned_to(file, symbol)) if not symbol.is_attribute else None
 
     def value_namespace(self, file: SourceFile, node: Expression) -> Value:
-        modules = self.engine.modules(file)
-        assert isinstance(modules, PhpModules)
-        return self.engine.value_of_meaning(modules.written_namespace(file, *node.span))
+        return self.engine.value_of_meaning(self._modules(file).written_namespace(file, *node.span))
 
     def value_class(self, file: SourceFile, node: Expression) -> Value:
         """`Cart::class` can be called on and instantiated, as the class can."""
@@ -91,7 +91,9 @@ class PhpTypes(TypeRules):
     def self_type(self, file: SourceFile, offset: int) -> Value:
         own = self.engine.enclosing_type(file, offset)
         is_exact = file.data.startswith(b"self", offset) and _kind(own) == "class"
-        return own if is_exact and not self._returns_this(file, offset) else super().self_type(file, offset)
+        if is_exact and not self._returns_this(file, offset):
+            return own
+        return super().self_type(file, offset)
 
     def foreign_type(self, name: str, arguments: tuple[Value, ...]) -> Value:
         last = name.rpartition(".")[2].removeprefix("non-empty-")
@@ -101,14 +103,31 @@ class PhpTypes(TypeRules):
             return Class(arguments[0]) if any(arguments) else None
         return super().foreign_type(name, arguments)
 
+    def type_documented(self, file: SourceFile, node: Expression) -> Value:
+        return self._documented(file, node.span, ())
+
     def type_apply(self, file: SourceFile, node: Expression) -> Value:
-        generic, *arguments = node.operands
-        if file.name_at(generic):
-            return super().type_apply(file, node)
-        word = file.span(*generic)
-        if word in self.self_types:
-            return self.self_type(file, generic[0])
-        return self.foreign_type(word, self.types(file, arguments))
+        return self._documented(file, node.operands[0], self.types(file, node.operands[1:]))
+
+    def _documented(self, file: SourceFile, span: Span, arguments: tuple[Value, ...]) -> Value:
+        """Read a name in a doc comment, which is text and so no use of what it names."""
+        path, backslash, name = file.span(*span).rpartition("\\")
+        if name in (*self.self_types, *self.self_names):
+            return self.self_type(file, span[0])
+        if not (name.isidentifier() and (backslash or name[0].isupper())):
+            return self.foreign_type(name, arguments)
+        if backslash:
+            end = span[0] + len(path.encode()) + 1
+            namespace = self._modules(file).written_namespace(file, span[0], end)
+            found = self.engine.member(
+                self.engine.value_of_meaning(namespace), name, file, Role.TYPE
+            )
+        else:
+            found = self.engine.look_up(file, name, span[0], Role.TYPE)
+        if found.is_external and isinstance(outside := found.definitions[0], External):
+            return self.foreign_type(outside.name, arguments)
+        value = self.engine.as_type(found, file)
+        return replace(value, arguments=arguments) if isinstance(value, Instance) else value
 
     def type_either(self, file: SourceFile, node: Expression) -> Value:
         """Scalars have no members, and beside `Line[]` a bare `array` says nothing more."""
@@ -126,8 +145,9 @@ class PhpTypes(TypeRules):
         if scope.symbol < 0:
             return written
         for tag in self._tags(facts.symbol(scope.symbol), "extends", "implements"):
-            if file.last_name(tag.operands[0]) == file.last_name(span):
-                return self.engine.type_of(file, tag.operands[0])
+            documented = self.engine.type_of(file, tag.operands[0])
+            if _name_of(documented) == _name_of(written):
+                return documented
         return written
 
     def implicit_bases(self, owner: Symbol) -> tuple[Value, ...]:
@@ -161,11 +181,10 @@ class PhpTypes(TypeRules):
         return found
 
     def role_of(self, file: SourceFile, name: Span, role: Role) -> Role:
-        """`[$this, 'run']` and the clauses of a trait's `use` name a method with no call."""
-        is_quoted = file.data.startswith(b"'", name[1])
+        """The clauses of a trait's `use` name a method with no call."""
         member = file.facts.members.find(name[0])
         whole = member.receiver_start if member else name[0], name[1]
-        return Role.CALLEE if is_quoted or file.facts.expression_at(whole, "callable") else role
+        return Role.CALLEE if file.facts.expression_at(whole, "callable") else role
 
     def in_scope(
         self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int, role: Role
@@ -209,6 +228,11 @@ class PhpTypes(TypeRules):
                 original = use.receiver.receiver_start if use.receiver else use.offset, use.end
                 for clause, _ in file.facts.expressions_of(original):
                     yield from [file.span(*clause.span)] * (clause.operator == "adapted")
+
+    def _modules(self, file: SourceFile) -> PhpModules:
+        modules = self.engine.modules(file)
+        assert isinstance(modules, PhpModules)
+        return modules
 
     def _adapted(self, instance: Instance, name: str) -> Meaning:
         """Return the method of a trait that `as` or `insteadof` gives a name in a class."""
@@ -259,6 +283,10 @@ class PhpTypes(TypeRules):
             if field in self.engine.candidates(file, use.span).definitions
         ]
         yield from self.values(file, assigned) if assigned else [None]
+
+
+def _name_of(value: Value) -> str:
+    return value.type.name if isinstance(value, Instance) else getattr(value, "name", "")
 
 
 def _kind(value: Value) -> str:

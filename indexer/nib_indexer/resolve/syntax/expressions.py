@@ -123,11 +123,11 @@ class Expressions(Part):
         member = file.facts.members.find(name[0])
         if member and not file.is_definition(name[0]):
             word, role = file.span(*name), self.role_of(file, name)
-            found = (
+            found = [
                 self.rules(file).member_at(file, each, word, name[0], role)
                 for each in options_of(self.value_of(file, member.receiver))
-            )
-            return self.narrowed(file, span, union(map(self.value_of_meaning, found)), 0)
+            ]
+            return self.narrowed(file, span, self.value_of_any(found), 0)
         meaning = self.candidates(file, name)
         if meaning.is_external and file.facts.type_names.has(name[0]):
             return Class(self.as_type(meaning, file))

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
-from nib_indexer.model.skeleton import BindingKind
+from nib_indexer.model.skeleton import BindingKind, Expression, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.arguments import paired, value_span
 from nib_indexer.resolve.syntax.meaning import ForeignMember, Meaning, Role
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
@@ -27,6 +28,8 @@ from nib_indexer.resolve.syntax.values import (
     Signature,
     TypeVariable,
     Value,
+    options_of,
+    union,
 )
 
 ROOT = Foreign("Object")
@@ -49,10 +52,23 @@ class ExtensibleTypes(TypeRules):
 
     def noted(self, symbol: Symbol, operator: str) -> tuple[Value, ...]:
         """Return the types that a query has tied to the name of a symbol by an operator."""
-        file = self.engine.file(symbol.path)
+        return self.types(self.engine.file(symbol.path), self._notes(symbol, operator))
+
+    def noted_words(self, symbol: Symbol, operator: str) -> list[str]:
+        return [self.engine.file(symbol.path).span(*e) for e in self._notes(symbol, operator)]
+
+    def _notes(self, symbol: Symbol, operator: str) -> list[Span]:
         name = symbol.name_start, symbol.name_start + len(symbol.name.encode())
-        notes = (each for each in file.facts.expressions_at(name) if each.operator == operator)
-        return self.types(file, (span for note in notes for span in note.operands))
+        notes = self.index.facts(symbol.path).expressions_at(name)
+        return [span for note in notes if note.operator == operator for span in note.operands]
+
+    def value_either(self, file: SourceFile, node: Expression) -> Value:
+        """Branches have one type between them: the nearest that they all share."""
+        options = options_of(union(self.values(file, node.operands)))
+        for shared in self.engine.lineage(options[0], file) if len(options) > 1 else ():
+            if shared and all(self.engine.upcast(each, shared, file) for each in options):
+                return shared
+        return union(options)
 
     # Extensions
 
@@ -78,24 +94,33 @@ class ExtensibleTypes(TypeRules):
         found = self.engine.member(receiver, name, file, role)
         if role == Role.TYPE or receiver is None or isinstance(receiver, Module):
             return found
-        return self.extended(file, found, receiver, name, offset)
+        return self.extended(file, found, receiver, name, offset, role)
 
     def extended(
-        self, file: SourceFile, found: Meaning, receiver: Value, name: str, offset: int
+        self, file: SourceFile, found: Meaning, receiver: Value, name: str, offset: int, role: Role
     ) -> Meaning:
         """Add to the members of a receiver the extensions that fit it."""
+        is_called = role == Role.CALLEE
         if any(each.kind not in CALLABLE_KINDS for each in found.symbols):
             return found
         receiver = OPAQUE if isinstance(receiver, External) else receiver
         costs = {
             each: self._fit(receiver, self.extended_type(each), file)
             for each in self.extensions_named(file, name)
+            if is_called == (each.kind in CALLABLE_KINDS) or not self.methods_apart
             if self.is_in_force(file, each, offset)
         }
         fitting = tuple(each for each, cost in costs.items() if (cost or 0) < IMPOSSIBLE)
         if not fitting:
-            return found
-        members = found.definitions if self.is_declared(found) else ()
+            is_missing = (
+                is_called and not (found or found.reason) and self._is_whole(receiver, file)
+            )
+            # It compiles, so a library extends the type.
+            return Meaning((ForeignMember(name),)) if is_missing else found
+        members = found.definitions if self.is_declared(found) and is_called else ()
+        if not is_called:  # With no arguments to choose by, the nearest type decides.
+            known = [cost for each in fitting if (cost := costs[each]) is not None]
+            fitting = tuple(e for e in fitting if not known or costs[e] == min(known))
         extended = Meaning((*members, *fitting), receiver=receiver)
         is_sure = members or any(costs[each] is not None for each in fitting)
         return extended if is_sure else extended.doubted(Doubt.UNKNOWN_EXTENDED, name)
@@ -123,11 +148,23 @@ class ExtensibleTypes(TypeRules):
             if "extension" in each.modifiers and self.index.language_of(each.path) is language
         )
 
+    def _is_whole(self, receiver: Value, asker: SourceFile) -> bool:
+        """A generator may add to a partial type, and a broken file may hide a member."""
+        lineage = self.engine.lineage(receiver, asker)
+        ours = [each.type for each in lineage if isinstance(each, Instance)]
+        # Where a test changes a type, one that we do not follow may have led to a subtype.
+        return bool(ours) and not (
+            self.narrows
+            or any("partial" in e.modifiers or self.engine.file(e.path).has_errors for e in ours)
+        )
+
     def _fit(self, receiver: Value, extended: Value, asker: SourceFile) -> int | None:
         if extended == ROOT or (
             isinstance(extended, TypeVariable) and not self.engine.bound_of(extended)
         ):
             return _TO_ROOT
+        if extended == OPAQUE:  # Its type could not be read.
+            return None
         if receiver == OPAQUE and isinstance(extended, Instance):
             return IMPOSSIBLE
         return self.engine.conversion(receiver, extended, asker)
@@ -148,7 +185,34 @@ class ExtensibleTypes(TypeRules):
         found = self.engine.bound_in(file, scope, name).definitions
         return Meaning(tuple(each for each in found if isinstance(each, Local)))
 
+    def component(self, whole: Value, position: int, asker: SourceFile) -> Value:
+        """Return the property that a parameter of the primary constructor declares."""
+        for header in self.primary_constructor(whole):
+            for parameter in self.engine.parameters(header)[position : position + 1]:
+                return self.engine.member_value(whole, parameter.name, asker, Role.ANY)
+        return None
+
     # Conversions
+
+    def accepts(self, file: SourceFile, call: Expression, callee: Meaning) -> bool:
+        """Whether a call may be of a definition: nothing about its arguments says otherwise."""
+        value = self.engine.value_of_meaning(callee._replace(reason=None))
+        if not (functions := self.engine.callables(value, file)):
+            return value is None or isinstance(value, Class | External) or value == OPAQUE
+        is_variable = not isinstance(value, Class) and not isinstance(value, Function | Overloads)
+        return (is_variable and not callee.is_external) or any(
+            self._takes(file, call, each) for each in functions
+        )
+
+    def _takes(self, file: SourceFile, call: Expression, function: Callable) -> bool:
+        pairs = paired(file, call, self.engine.parameters(function), is_strict=True)
+        costs = (
+            self.engine.conversion(
+                self.engine.value_of(file, value_span(file, span)), to.type, file
+            )
+            for span, to in pairs or ()
+        )
+        return pairs is not None and all((cost or 0) < IMPOSSIBLE for cost in costs)
 
     def converts(self, value: Value) -> bool:
         """Whether the repository declares conversions from or to the type of a value."""

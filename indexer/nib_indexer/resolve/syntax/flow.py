@@ -105,7 +105,7 @@ class Flow(Part):
         for loop in (
             each for each in around if each.kind == BranchKind.LOOP and each.start > certain_at
         ):
-            inside = [each for each in around if each.condition_start >= loop.start]
+            inside = [each for each in around if each == loop or each.condition_start >= loop.start]
             values += [
                 self._under(file, inside, word, self.value_of_binding(file, number) or written)
                 for place, number in places

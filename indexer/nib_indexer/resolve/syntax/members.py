@@ -72,7 +72,9 @@ class Members(Part):
         return self.fit(asker, self.rules(asker).complete(found, receiver, name, asker, role), role)
 
     def member_value(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Value:
-        found = [self.member(each, name, asker, role) for each in options_of(receiver)]
+        return self.value_of_any([self.member(e, name, asker, role) for e in options_of(receiver)])
+
+    def value_of_any(self, found: list[Meaning]) -> Value:
         # An option that lacks the member was ruled out by some test that we do not follow.
         possible = [each for each in found if each or each.reason] or found
         return union(map(self.value_of_meaning, possible))

@@ -78,7 +78,9 @@ class NamespaceModules(ModuleSystem):
         """A file may have several namespaces, so what it declares in one is left to `ambient`."""
         if scope.parent >= 0 or any(self.local_name(file, each) == name for each in file.imports):
             return found
-        declared = (e in self.visible_in(self.namespace_of(e), name, file).symbols for e in found.symbols)
+        declared = (
+            e in self.visible_in(self.namespace_of(e), name, file).symbols for e in found.symbols
+        )
         return UNKNOWN if any(declared) else found
 
     def import_words(self, file: SourceFile) -> set[str]:

@@ -100,6 +100,10 @@ class Queries(ABC):
     def member_value(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Value: ...
 
     @abstractmethod
+    def value_of_any(self, found: list[Meaning]) -> Value:
+        """Return the value of a member, from what it means on each option of its receiver."""
+
+    @abstractmethod
     def own_member(self, owner: Symbol, name: str) -> Meaning:
         """Return the members that a type has itself, wherever they are written."""
 
