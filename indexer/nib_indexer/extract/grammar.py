@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from tree_sitter import Node, Parser, Query, QueryCursor, QueryError, Range, Tree
 from tree_sitter_language_pack import SupportedLanguage, get_language
@@ -18,6 +18,15 @@ from nib_indexer.model.skeleton import Span
 
 Captures = dict[str, list[Node]]
 NO_SPAN = (0, 0)
+
+
+class _Stretch(NamedTuple):
+    start_byte: int
+    end_byte: int
+
+    @property
+    def byte_range(self) -> Span:
+        return self.start_byte, self.end_byte
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,11 @@ def _compiled(grammar: str, queries: tuple[Path, ...]) -> tuple[Parser, Query]:
 def span_of(nodes: list[Node]) -> Span:
     """Where the grammar has no node for something, a query captures its first and last parts."""
     return nodes[0].start_byte, nodes[-1].end_byte
+
+
+def stretch(span: Span) -> list[Node]:
+    """Stand in for a capture where the tree has no node, as for a part of a comment."""
+    return [cast("Node", _Stretch(*span))]
 
 
 def span_if(captures: Captures, capture: str) -> Span:

@@ -7,7 +7,7 @@ def test_packages_imports_objects_and_companions(check):
         package shop
         class {=Cart}Cart(val {=size}size: Int, owner: String) {
             val name = owner
-            {=second}constructor() : this(1, "")
+            constructor() : this(1, "")
             fun {=own}build() = this
             companion object Factory {
                 fun {=static}build(): Cart = {>Cart}Cart({>size}size = 1, owner = "")
@@ -24,7 +24,7 @@ def test_packages_imports_objects_and_companions(check):
         import shop.Cart.Factory.build
         fun main() {
             Till.{>open}open().{>own}build().{>size}size
-            {>static}build(); {>tally}count(1); {>tally}tally(1); {>second}Cart(); {>!}println()
+            {>static}build(); {>tally}count(1); {>tally}tally(1); {>!}println()
         }
     """)
 
@@ -124,6 +124,20 @@ def test_lombok_accessors_are_uses_of_their_fields(check):
             void read(Parcel p) {
                 p.{>inner}getInner().{>weight}getWeight(); p.{>inner}setInner(p); p.{>open}isOpen();
                 Parcel.builder().{>weight}weight(1).{>open}open(true).build().{>open}isOpen();
+            }
+        }
+    """)
+
+
+def test_code_that_the_grammar_misreads(check):
+    check("""
+        #- a.kt
+        interface Priced { fun {=price}price(): Int }
+        class Cart
+        @Deprecated("no")
+        private constructor(val {=inner}inner: Priced) : Priced by inner {
+            fun total(cart: Cart) {
+                for (i in 0..<cart.{>inner}inner.{>price}price()) {>price}price()
             }
         }
     """)

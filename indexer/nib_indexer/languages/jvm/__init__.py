@@ -25,5 +25,13 @@ LANGUAGES = (
         modules=f"{__name__}.modules:JvmModules",
         types=f"{__name__}.kotlin.types:KotlinTypes",
     ),
-    Language("scala", (".scala", ".sc"), queries_beside(__file__, "scala"), family="jvm"),
+    Language(
+        "scala",
+        (".scala", ".sc"),
+        (_HERE / "scala" / "scala.scm",),
+        family="jvm",
+        gatherer=f"{__name__}.scala.gather:ScalaGatherer",
+        modules=f"{__name__}.scala.modules:ScalaModules",
+        types=f"{__name__}.scala.types:ScalaTypes",
+    ),
 )

@@ -69,7 +69,11 @@ def getters_for(engine: Queries, receiver: Value, name: str, asker: SourceFile) 
     capital = rest if prefix == "is" else name[:1].upper() + name[1:]
     names = (name if prefix == "is" else f"get{capital}", f"set{capital}")
     getters, setters = (engine.member(receiver, each, asker, Role.CALLEE) for each in names)
-    getting = [e for e in getters.symbols if property_names(e) and not engine.parameters(engine.function_of(e))]
+    getting = [
+        e
+        for e in getters.symbols
+        if property_names(e) and not engine.parameters(engine.function_of(e))
+    ]
     return getters._replace(definitions=(*getting, *setters.symbols)) if getting else UNKNOWN
 
 
@@ -97,6 +101,11 @@ def generated(engine: Queries, receiver: Value, name: str, asker: SourceFile) ->
             return Meaning((ForeignMember(name, receiver),))
         if name in ("builder", "toBuilder") and has_lombok(home, owner, _BUILDERS):
             return Meaning((ForeignMember(name, Signature((), Foreign(_BUILDER, (instance,)))),))
+    if (
+        isinstance(receiver, Class)
+        and (found := in_companion(engine, receiver, name, asker)).symbols
+    ):
+        return found
     prefix, rest = _split(name)
     for spelling in (_uncapitalized(rest), f"is{rest}", rest) if prefix else ():
         found = engine.member(receiver, spelling, asker, Role.ANY)
@@ -104,6 +113,17 @@ def generated(engine: Queries, receiver: Value, name: str, asker: SourceFile) ->
             is_generated = has_lombok(engine.file(each.path), each, _LOMBOK[prefix])
             if each.kind in VARIABLE_KINDS and (is_generated or not _is_java(each)):
                 return found.keeping([each])
+    return UNKNOWN
+
+
+def in_companion(
+    engine: Queries, owner: Class, name: str, asker: SourceFile, role: Role = Role.IMPORT
+) -> Meaning:
+    """Return a member of the object that Scala declares beside a class of the same name."""
+    if isinstance(instance := owner.instance, Instance):
+        for each in engine.index.facts(instance.type.path).symbols_named(instance.type.name):
+            if "object" in each.modifiers and each.qualified == instance.type.qualified:
+                return engine.member(Instance(each), name, asker, role)
     return UNKNOWN
 
 

@@ -77,6 +77,10 @@ class GuestTypes(ExtensibleTypes):
 
     # Types
 
+    def type_function(self, file: SourceFile, node: Expression) -> Value:
+        *taken, result = self.types(file, node.operands)
+        return Signature(tuple(Parameter("", BindingKind.PARAMETER, e) for e in taken), result)
+
     def functional(self, expected: Value, asker: SourceFile) -> tuple[Callable, ...]:
         """An unknown function may take a lambda with no parameter, which leaves `it` as it was."""
         if isinstance(expected, Signature):

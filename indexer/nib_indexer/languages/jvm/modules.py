@@ -16,6 +16,9 @@ class JvmModules(NamespaceModules):
     family = "jvm"
     owned_depth = 2
 
+    def governs(self, path: str) -> bool:
+        return self.is_kin(path)
+
     def is_standard(self, dotted: str) -> bool:
         return dotted.startswith(("java.", "javax.", "kotlin.", "scala."))
 
@@ -61,8 +64,17 @@ class JvmModules(NamespaceModules):
 
     def visible_in(self, namespace: str, name: str, asker: SourceFile) -> Meaning:
         """A private function or property is no rival of one in another file."""
-        visible = [e for e in self.top_level(name).get(namespace, ()) if self.can_see(asker, e)]
+        declared = (
+            *self.top_level(name).get(namespace, ()),
+            *self._in_package_object(namespace, name),
+        )
+        visible = [e for e in declared if e.kind != "module" and self.can_see(asker, e)]
         return meaning_of(self.nearest(visible, asker.path))
+
+    def _in_package_object(self, package: str, name: str) -> list[Symbol]:
+        outer, _, last = package.rpartition(".")
+        holders = (each for each in self.top_level(last).get(outer, ()) if each.kind == "module")
+        return [member for each in holders for member in self.engine.own_member(each, name).symbols]
 
     def package_of(self, symbol: Symbol) -> str:
         """Kotlin declares one thing as `expect` in common code and as `actual` on each platform."""
@@ -70,7 +82,8 @@ class JvmModules(NamespaceModules):
         parent = self.index.facts(symbol.path).parent_of(symbol)
         if is_shared or (parent and "expect" in parent.modifiers):
             return self.namespace_of(symbol)
-        is_companion = "static" in symbol.modifiers and not symbol.path.endswith(".java")
+        is_static = "static" in symbol.modifiers and not symbol.path.endswith(".java")
+        is_companion = is_static or (parent and "object" in parent.modifiers)
         return f"{symbol.path} Companion" if is_companion else symbol.path
 
     def _facade(self, package: str, name: str) -> Meaning:

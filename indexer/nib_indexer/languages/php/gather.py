@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, cast
 
 from tree_sitter import Node
 
 from nib_indexer.extract.gather import Batch, Gatherer
-from nib_indexer.extract.grammar import Captures
+from nib_indexer.extract.grammar import Captures, stretch
 from nib_indexer.extract.imports import import_row
 from nib_indexer.languages.php.gather_docs import DocReader, Tag
 from nib_indexer.model.facts import link_key
@@ -19,17 +18,6 @@ _PATHS = ("qualified_name", "relative_name")
 _BINDERS = ("property_element", "pair", "list_literal", "static_variable_declaration")
 _CLASS_TAGS = ("extends", "implements", "mixin")
 _SEARCHED_NODES = 200
-
-
-class _Stretch(NamedTuple):
-    """Stands in for a node, for a part of a comment."""
-
-    start_byte: int
-    end_byte: int
-
-    @property
-    def byte_range(self) -> Span:
-        return self
 
 
 class PhpGatherer(Gatherer):
@@ -106,14 +94,14 @@ class PhpGatherer(Gatherer):
 
     def _with_doc_type(self, name: Node, captures: Captures) -> Captures:
         written = self._documented.get(name.start_byte)
-        return captures | {"type": _as_nodes(written)} if written else captures
+        return captures | {"type": stretch(written)} if written else captures
 
     def _apply(self, tag: Tag, comment: Node, subject: Node) -> None:
         name = subject.child_by_field_name("name")
         if tag.name == "template" and tag.subject and name:
             self.take_scope(Batch("generic", [{"generic": [comment, subject]}], {}))
-            bound = {"type": _as_nodes(tag.type)} if tag.type else {}
-            self.add_binding("type_parameter", {"type_parameter": _as_nodes(tag.subject), **bound})
+            bound = {"type": stretch(tag.type)} if tag.type else {}
+            self.add_binding("type_parameter", {"type_parameter": stretch(tag.subject), **bound})
         elif tag.type is None:
             return
         elif tag.name in _CLASS_TAGS and name:
@@ -157,7 +145,3 @@ def _is_bound(variable: Node) -> bool:
         is_first = variable.prev_named_sibling is None
         return is_first == (holder == "assignment_expression")
     return holder.endswith("_parameter") or holder in _BINDERS
-
-
-def _as_nodes(span: Span) -> list[Node]:
-    return [cast("Node", _Stretch(*span))]

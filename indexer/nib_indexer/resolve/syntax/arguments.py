@@ -25,7 +25,7 @@ def paired(
             return pairs  # It may fill any number of them.
         if label := label_of(file, given):
             taker = next((each for each in free if each.name == label), None)
-            is_taken = takes_keywords or not any(each.name for each in parameters)
+            is_taken = takes_keywords or any(not each.name for each in free)
         else:
             is_trailing = file.facts.expression_at(given, "trailing")  # A lambda after the brackets
             taker, is_taken = next(reversed(free) if is_trailing else iter(free), None), False

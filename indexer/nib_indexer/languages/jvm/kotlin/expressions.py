@@ -13,7 +13,6 @@ from nib_indexer.resolve.syntax.values import (
     Class,
     Foreign,
     Instance,
-    Parameter,
     Signature,
     Value,
     argument,
@@ -48,10 +47,6 @@ class KotlinExpressions(GuestTypes):
 
     def value_range(self, file: SourceFile, node: Expression) -> Value:
         return Foreign("Iterable", self.values(file, node.operands))
-
-    def type_function(self, file: SourceFile, node: Expression) -> Value:
-        *taken, result = self.types(file, node.operands)
-        return Signature(tuple(Parameter("", BindingKind.PARAMETER, e) for e in taken), result)
 
     def type_extension_function(self, file: SourceFile, node: Expression) -> Value:
         function = self.type_function(file, node)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from nib_indexer.extract.gather import Batch, Gatherer
@@ -13,9 +15,25 @@ from nib_indexer.model.skeleton import CALL, TYPE_ARGUMENTS, BranchKind, Span
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 _ACCESSORS = ("getter", "setter")
 _BLOCKS = ("control_structure_body", "statements", "catch_block")
+_MISREAD = [
+    # `class Cart`, with `private constructor(` on a line of its own
+    rb"\bclass \w+(?:<.*>)?\n"
+    rb"((?:[ \t]*(?:@[\w.:]+(?:\(.*\))?|private|internal|protected|public|actual|//.*)\s+){0,9}"
+    rb"[ \t]*constructor)",
+    # `: Priced by price {`, whose class body would be taken for a lambda
+    rb"(?m)^(?!.*\bva[lr] [^()\n]*$).*?[\w>] (by [\w.]+(?:\(.*\))?) \{$",
+    rb"(?m)^[ \t]+(where \w+ : [^{=\n]*|as\?? [A-Z][\w.<>?]*$)",
+    rb"\.\.(<)",
+    rb"(<[\w*, ]+>)::",
+]
 
 
 class KotlinGatherer(Gatherer):
+    @staticmethod
+    def noise(data: bytes) -> list[Span]:
+        """Sound code that the grammar rejects."""
+        return sorted(found.span(1) for each in _MISREAD for found in re.finditer(each, data))
+
     def take_import(self, batch: Batch) -> None:
         for node in batch.nodes:
             for path in _all(node, "identifier"):
