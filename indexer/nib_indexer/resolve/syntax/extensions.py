@@ -121,6 +121,8 @@ class ExtensibleTypes(TypeRules):
         if not is_called:  # With no arguments to choose by, the nearest type decides.
             known = [cost for each in fitting if (cost := costs[each]) is not None]
             fitting = tuple(e for e in fitting if not known or costs[e] == min(known))
+        elif members and not file.facts.members.has(offset):  # Another receiver may have the name.
+            fitting = tuple(each for each in fitting if costs[each] is not None)
         extended = Meaning((*members, *fitting), receiver=receiver)
         is_sure = members or any(costs[each] is not None for each in fitting)
         return extended if is_sure else extended.doubted(Doubt.UNKNOWN_EXTENDED, name)
@@ -201,10 +203,10 @@ class ExtensibleTypes(TypeRules):
             return value is None or isinstance(value, Class | External) or value == OPAQUE
         is_variable = not isinstance(value, Class) and not isinstance(value, Function | Overloads)
         return (is_variable and not callee.is_external) or any(
-            self._takes(file, call, each) for each in functions
+            self.takes(file, call, each) for each in functions
         )
 
-    def _takes(self, file: SourceFile, call: Expression, function: Callable) -> bool:
+    def takes(self, file: SourceFile, call: Expression, function: Callable) -> bool:
         pairs = paired(file, call, self.engine.parameters(function), is_strict=True)
         costs = (
             self.engine.conversion(

@@ -118,9 +118,14 @@ class KotlinTypes(KotlinReceivers):
             return _only(found, lambda each: _is_readable(each, name))
         if (call := file.facts.call_of(offset + len(name.encode()))) is None:
             return found
-        return _only(
-            found, lambda each: self.accepts(file, call, found._replace(definitions=(each,)))
-        )
+
+        def is_callable(each: Definition) -> bool:
+            owner = Instance(each) if isinstance(each, Symbol) and each.is_type else None
+            if owner and self._companion_invoke(file, Class(owner)):
+                return True
+            return self.accepts(file, call, found._replace(definitions=(each,)))
+
+        return _only(found, is_callable)
 
     def _may_be_hidden(
         self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int
@@ -230,6 +235,10 @@ class KotlinTypes(KotlinReceivers):
             each and self.engine.upcast(each, Instance(owner), file) for each in receivers
         )
 
+    def _companion_invoke(self, file: SourceFile, owner: Value) -> Meaning:
+        found = self.engine.member(owner, "invoke", file, Role.CALLEE)
+        return _only(found, lambda each: isinstance(each, Symbol) and "static" in each.modifiers)
+
     def _companion(self, owner: Class) -> tuple[Value, ...]:
         """Return the bases of the companion of a type."""
         instance = owner.instance
@@ -239,6 +248,13 @@ class KotlinTypes(KotlinReceivers):
 
     def read(self, file: SourceFile, name: Span, value: Value) -> Value:
         """A getter of Java's is read as a property, and an object is its one instance."""
+        if isinstance(value, Class) and not file.facts.type_names.has(name[0]):
+            # `Cart(1)` calls the companion's `invoke`, if no constructor takes that.
+            call = file.facts.call_of(name[1])
+            invoke = self._companion_invoke(file, value) if call else UNKNOWN
+            made = self.engine.callables(value, file) if invoke else ()
+            if call and invoke and not any(self.takes(file, call, each) for each in made):
+                return self.engine.value_of_meaning(invoke)
         if isinstance(value, Function | Overloads):
             getter = self.engine.callables(value, file)[0]
             symbol = self.engine.symbol_of(getter)
