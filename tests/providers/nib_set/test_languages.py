@@ -107,9 +107,9 @@ public class Till {
     public Till() {}
     static Till open() { return new Till(); }
 }
-#- script.rb
-def greet; end
-def run
+#- script.lua
+function greet() end
+function run()
   greet()
 end
 """

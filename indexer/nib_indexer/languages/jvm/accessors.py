@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 from nib_indexer.model.facts import VARIABLE_KINDS, Symbol
 from nib_indexer.model.skeleton import BindingKind, Span
 from nib_indexer.model.source import SourceFile
@@ -47,7 +49,7 @@ def yields_to_getter(member: Symbol) -> bool:
     return member.kind == "method" or (_is_java(member) and "public" not in member.modifiers)
 
 
-def has_lombok(file: SourceFile, field: Symbol, annotations: frozenset[str] | set[str]) -> bool:
+def has_lombok(file: SourceFile, field: Symbol, annotations: Set[str]) -> bool:
     holders = filter(None, (field, file.facts.parent_of(field)))
     written = (name.rpartition(".")[2] for each in holders for name in file.decorators(each))
     return b"lombok" in file.data and not annotations.isdisjoint(written)
