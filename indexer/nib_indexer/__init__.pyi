@@ -51,6 +51,8 @@ from .languages import family_of as family_of
 from .languages import is_test_path as is_test_path
 from .languages import language_of as language_of
 from .model.facts import CALLABLE_KINDS as CALLABLE_KINDS
+from .model.facts import TEST as TEST
+from .model.facts import TITLE_SEPARATOR as TITLE_SEPARATOR
 from .model.facts import TYPE_KINDS as TYPE_KINDS
 from .model.facts import Facts as Facts
 from .model.facts import Import as Import

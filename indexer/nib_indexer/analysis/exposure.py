@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nib_indexer.analysis import marks
 from nib_indexer.analysis.steps import is_type
 from nib_indexer.languages import is_test_path
-from nib_indexer.model.facts import CALLABLE_KINDS
+from nib_indexer.model.facts import CALLABLE_KINDS, TEST
 
 if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
@@ -44,7 +44,7 @@ class Exposure(NamedTuple):
 
 def exposures(snapshot: Snapshot, syntax: SyntaxResolver, symbol: Symbol) -> Iterator[Exposure]:
     file = snapshot.file(symbol.path)
-    if is_test_path(symbol.path) and _RUN_BY_NAME.match(symbol.name):
+    if symbol.kind == TEST or (is_test_path(symbol.path) and _RUN_BY_NAME.match(symbol.name)):
         yield Exposure(Way.TEST)  # That says enough, and a test's bases are slow to follow.
         return
     owner = syntax.owner(symbol)

@@ -32,7 +32,7 @@ def impact_of(analysis: Analysis, changes: Changes, walk: Walk) -> Impact:
     orphans = {(at.node, at.line): at for at in _uses_of_removed(analysis, changes.removed)}
     known = walk.reach(nodes, analysis.follow("tests", nodes), depth=1)
     uses = ({(at.node, at.line): at for at in known} | orphans).values()
-    edited = (each for each in changed if each.kind in ("function", "method"))
+    edited = (each for each in changed if each.kind in ("function", "method", "test"))
     reaching = [
         *(Step(each, remark=Remark.EDITED) for each in edited if tests.is_test(each)),
         *tests.reaching(walk, nodes, TEST_DEPTH),

@@ -47,7 +47,9 @@ class Tests:
             return False
         file = self._snapshot.file(node.path)
         parent = file.facts.parent_of(node)
-        return "test" in node.modifiers or (parent is not None and self.is_test(parent))
+        return "test" in (node.kind, *node.modifiers) or (
+            parent is not None and self.is_test(parent)
+        )
 
     def set_ups(self, tests: Iterable[Step]) -> list[Symbol]:
         """Return those that a runner calls before tests which never name them."""
@@ -61,4 +63,4 @@ def once_each(tests: Iterable[Step]) -> list[Step]:
 
 
 def _is_helper(node: Node) -> bool:
-    return not isinstance(node, str) and not node.name.lower().startswith("test")
+    return not isinstance(node, str) and not node.name.lower().startswith(("test", '"'))

@@ -78,6 +78,10 @@ class Gatherer:
         for start, end in unparsed:
             scan_tokens(self.data, start, end, self.draft)
         self._take(self.grammar.matches(tree) + self._markup_matches)
+        language = self.grammar.language
+        if language.test_queries and language.may_hold_tests(self.path, self.data):
+            for captures in self.grammar.tests(tree):
+                self._add_test(captures)
         return self._finish()
 
     def add_layout(self, layout: Layout) -> None:
@@ -164,6 +168,12 @@ class Gatherer:
             self._named[name_start] = start, -end, name_start, role, captures
             if not self.grammar.language.keywords:
                 self.draft.names.append((name_start, name_end))
+
+    def _add_test(self, captures: Captures) -> None:
+        """It is placed where its runner's name ends, since a title may be a use of a name."""
+        role = "test.group" if "test.group" in captures else "test.case"
+        (start, end), offset = captures[role][0].byte_range, captures["runner"][0].end_byte
+        self._named.setdefault(offset, (start, -end, offset, role, captures))
 
     def take_local(self, batch: Batch) -> None:
         for captures in batch.matches:

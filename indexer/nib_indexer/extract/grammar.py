@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -37,6 +38,12 @@ class Grammar:
 
     def matches(self, tree: Tree) -> list[tuple[int, Captures]]:
         return QueryCursor(self.query).matches(tree.root_node)
+
+    def tests(self, tree: Tree) -> Iterator[Captures]:
+        """Yield the matches of the language's queries for tests, in the order of their patterns."""
+        query = _compiled(self.language.grammar, self.language.test_queries)[1]
+        for _, captures in sorted(QueryCursor(query).matches(tree.root_node), key=itemgetter(0)):
+            yield captures
 
     def parse_regions(self, data: bytes, regions: list[Range]) -> Tree:
         """Parse some parts of a file as one text. Nodes keep their places in the whole."""

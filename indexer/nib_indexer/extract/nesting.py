@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -11,7 +12,8 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.extent import Extents
 from nib_indexer.extract.grammar import NO_SPAN, Captures, span_if, span_of
-from nib_indexer.model.facts import VARIABLE_KINDS, Symbol, link_key
+from nib_indexer.extract.titles import title_of
+from nib_indexer.model.facts import TEST, TITLE_SEPARATOR, VARIABLE_KINDS, Symbol, link_key
 from nib_indexer.model.language import Language
 from nib_indexer.model.skeleton import BindingKind, Scope, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
@@ -79,6 +81,7 @@ class Nesting:
         self.modifiers: list[tuple[int, str]] = []
         """Each belongs to the symbols that start before it and are named after it."""
         self._members: set[tuple[int, str]] = set()
+        self._tests: Counter[str] = Counter()
 
     def place(self, placements: Iterable[Placement], file: SourceFile) -> None:
         """Of `file`, only the names are known yet."""
@@ -95,6 +98,8 @@ class Nesting:
                 self._add_local(name, offset, captures, BINDINGS[role], stack[-1].innermost)
             elif role in SCOPES:
                 self._add_scope(SCOPES[role], start, -negated_end, captures)
+            elif "runner" in captures:
+                self._add_test(role, offset, captures)
             else:
                 self._add_definition(role, offset, captures)
         self._draft.bound_names += self._local_names
@@ -156,7 +161,7 @@ class Nesting:
         if not name:
             return
         if "outlives" in captures:  # It belongs to the type or file around the blocks that hold it.
-            outer = next(each for each in reversed(self._stack) if each.kind not in _LOCAL_SCOPES)
+            outer = self._outside_blocks()
         if "promoted" in captures:
             taken = BindingKind.OPTIONAL if "optional" in captures else BindingKind.PARAMETER
             self._add_local(name, offset, captures, taken, outer.scope)
@@ -183,6 +188,35 @@ class Nesting:
             spans = *span_if(captures, "owner"), *span_if(captures, "type")
             scope = Scope(start, symbol.body, end, *place, *spans)
             self._open(scope, "" if kind == "heading" else f"{symbol.qualified}.")
+
+    def _add_test(self, role: str, offset: int, captures: Captures) -> None:
+        """A test opens no scope, as its callback does that. It lends its name to what it holds."""
+        draft, outer = self._draft, self._stack[-1]
+        title, is_exact = title_of(captures)
+        lead = f'{outer.prefix}"'
+        if outer.prefix.endswith('".'):
+            lead = outer.prefix.removesuffix('".') + TITLE_SEPARATOR
+        self._tests[lead + title] += 1
+        repeat = f" #{count}" if (count := self._tests[lead + title]) > 1 else ""
+        names = f'"{title}"', f'{lead}{title}{repeat}"'
+        (start, head, body, end), lines = self._extents.of(captures[role][0], captures)
+        marks = {"group": role == "test.group", "computed": not is_exact}
+        symbol = Symbol(
+            *(self._path, len(draft.symbols), *names, TEST, *lines, outer.symbol),
+            *(False, False, start, head, offset, body, end),
+            frozenset(filter(marks.get, marks)),
+        )
+        draft.symbols.append(symbol)
+        draft.bound_names.append(symbol.name)
+        draft.bindings.append(_binding(offset, BindingKind.DETACHED, outer.scope, {}))
+        self._push(replace(outer, end=end, symbol=symbol.number, prefix=f"{symbol.qualified}."))
+
+    def _outside_blocks(self) -> _Frame:
+        """A test around it stays its parent, but is no part of its name."""
+        outer = next(each for each in reversed(self._stack) if each.kind not in _LOCAL_SCOPES)
+        if not outer.prefix.endswith('".'):
+            return outer
+        return replace(self._scope_frames[outer.scope], symbol=self._stack[-1].symbol)
 
     def _home_of(self, local_start: int) -> int:
         scope = self._stack[-1].scope

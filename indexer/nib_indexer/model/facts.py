@@ -29,6 +29,9 @@ Row = TypeVar("Row", bound=tuple[int, ...])
 TYPE_KINDS = frozenset({"class", "interface", "struct", "union", "enum", "trait", "type"})
 CALLABLE_KINDS = frozenset({"function", "method", "macro"})
 VARIABLE_KINDS = frozenset({"variable", "constant", "field"})
+TEST = "test"
+"""The kind of a test that is no named function. Its name is in quotes, so no code can mean it."""
+TITLE_SEPARATOR = " > "
 
 _PATH_SEPARATOR = re.compile(r"::|[./<]")
 _SUFFIX = re.compile(r"[mc]?js|[jt]sx?|[ch](?:c|h|pp|xx)?|inl|vue|svelte|astro")
@@ -58,7 +61,14 @@ class Symbol(NamedTuple):
     body: int
     end: int
     modifiers: frozenset[str] = frozenset()
-    """The language's own, such as `static`, and `exported`, `accessor`, `getter` and `test`."""
+    """The language's own, such as `static`, and `exported`, `accessor`, `getter` and `test`.
+
+    A symbol of kind `test` may be a `group` of others, and its title may be `computed`.
+    """
+
+    @property
+    def title(self) -> str:
+        return self.name[1:-1] if self.kind == TEST else self.name
 
     @property
     def is_type(self) -> bool:

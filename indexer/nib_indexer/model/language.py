@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from nib_indexer.base.paths import is_test_path
+
 Claim = tuple[str, bytes]
 """A suffix, and a pattern that the text of such a file has if it is in a language."""
 
@@ -45,6 +47,10 @@ class Language:
     """If only regions of a file are code, the function that gives its `Layout`."""
     is_component: bool = False
     """Whether a file is itself a symbol, which bears the file's name."""
+    test_queries: tuple[Path, ...] = ()
+    """These find the tests that are calls. Only files of tests pay for them."""
+    test_signs: tuple[bytes, ...] = ()
+    """Text that gives away a file of tests whose path does not."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "grammar", self.grammar or self.name)
@@ -57,6 +63,9 @@ class Language:
     def inside(self, name: str, suffixes: tuple[str, ...], layout: str, **rest: Any) -> Language:
         """Return the row for files of another sort that hold code in this language."""
         return replace(self, name=name, suffixes=suffixes, layout=layout, **{"claims": (), **rest})
+
+    def may_hold_tests(self, path: str, data: bytes) -> bool:
+        return is_test_path(path) or any(sign in data for sign in self.test_signs)
 
     def component_of(self, path: str) -> str:
         """Return the name of the component that a file is. An `index` or a `+page` has none."""

@@ -9,7 +9,7 @@ from inspect import cleandoc
 from itertools import accumulate
 from typing import NamedTuple
 
-from nib_indexer.model.facts import VARIABLE_KINDS, Facts, Import, Symbol
+from nib_indexer.model.facts import TEST, VARIABLE_KINDS, Facts, Import, Symbol
 from nib_indexer.model.language import Language
 from nib_indexer.model.names import ListedNames, Names, SpelledNames, dotted_name
 from nib_indexer.model.skeleton import Member, Span
@@ -106,7 +106,9 @@ class SourceFile:
         header = self.span(symbol.head, min(symbol.body, symbol.head + 8 * MAX_SIGNATURE_CHARS))
         if "component" in symbol.modifiers:
             return f"<{symbol.name}>"
-        if symbol.kind in VARIABLE_KINDS or symbol.kind in ("heading", "macro"):
+        if symbol.kind == TEST:
+            header = self.span(symbol.head, symbol.name_start)  # The title is in its name.
+        elif symbol.kind in VARIABLE_KINDS or symbol.kind in ("heading", "macro"):
             header = header.partition("\n")[0]
         else:
             if self.language and self.language.comment and self.language.comment in header:

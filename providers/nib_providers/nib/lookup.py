@@ -45,7 +45,8 @@ def find_symbol(
     if wanted == "route" or (wanted is None and address.as_request(snapshot, name)):
         routes.list_routes(call.analysis, reply, name, within.covers, limit, offset)
         return reply.result()
-    named = _definitions(call.analysis, name)
+    titled = names.tests_titled(snapshot, name) if wanted == "test" else []
+    named = titled or _definitions(call.analysis, name)
     found = [each for each in named if within.covers(each.path) and wanted in (None, each.kind)]
     within.explain(reply)
     caveats.note_flaws(reply, snapshot, (each.path for each in found[offset:][:limit]))

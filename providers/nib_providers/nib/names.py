@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from nib_indexer import is_test_path
+from nib_indexer import TEST, TITLE_SEPARATOR, is_test_path
 from nib_providers.nib.reply import some
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ def symbols_named(analysis: Analysis, written: str) -> list[Symbol]:
     if not found and parts:
         namesakes = analysis.snapshot.definitions(parts[-1])
         found = _ending_in(namesakes, parts) or _in_module(analysis, namesakes, parts)
-    return best_first(found or _in_dependency(analysis, written))
+    found = found or _in_dependency(analysis, written)
+    return best_first(found or tests_titled(analysis.snapshot, written))
 
 
 def symbols_in_file(analysis: Analysis, path: str, written: str) -> list[Symbol]:
@@ -50,6 +51,7 @@ def symbols_in_file(analysis: Analysis, path: str, written: str) -> list[Symbol]
         or [symbol for symbol in symbols if symbol.name == written]
         or _ending_in(symbols, parts)
         or _imported(analysis, path, parts)
+        or [symbol for symbol in symbols if _has_titles(symbol, written)]
     )
 
 
@@ -79,7 +81,7 @@ def near_names(snapshot: Snapshot, written: str, among: Iterable[Symbol] | None 
     elif namesakes := best_first(snapshot.definitions(last)):
         names = list(dict.fromkeys(symbol.qualified for symbol in namesakes))
     else:
-        names = list(snapshot.names_to_suggest())
+        names = [name for name in snapshot.names_to_suggest() if " " in written or name[0] != '"']
     wanted = written[:200]
     alike = process.extract(
         wanted, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=70, limit=_NEAR_NAMES
@@ -87,6 +89,21 @@ def near_names(snapshot: Snapshot, written: str, among: Iterable[Symbol] | None 
     containing = sorted((name for name in names if last.lower() in name.lower()), key=len)
     near = list(dict.fromkeys([name for name, _, _ in alike] + containing))[:_NEAR_NAMES]
     return f" Near names: {some(near, _NEAR_NAMES)}." if near else ""
+
+
+def tests_titled(snapshot: Snapshot, written: str) -> list[Symbol]:
+    """Any end of the text may be a test's own title, since that may hold a separator itself."""
+    titles = written.strip('"').split(TITLE_SEPARATOR)
+    ends = (TITLE_SEPARATOR.join(titles[start:]) for start in range(len(titles)))
+    tests = (each for end in ends for each in snapshot.definitions(f'"{end}"'))
+    return [each for each in tests if _has_titles(each, written)]
+
+
+def _has_titles(symbol: Symbol, written: str) -> bool:
+    """Whether a test's titles end in these."""
+    titles = symbol.qualified.partition('"')[2].removesuffix('"')
+    wanted = TITLE_SEPARATOR + written.strip('"')
+    return symbol.kind == TEST and (TITLE_SEPARATOR + titles).endswith(wanted)
 
 
 def _ending_in(symbols: Iterable[Symbol], parts: list[str]) -> list[Symbol]:

@@ -59,6 +59,8 @@ def outline(
 
 
 def _belongs(symbol: Symbol, owner: Symbol) -> bool:
+    if owner.kind == "test":
+        return owner.start <= symbol.start < owner.end
     return f"{symbol.qualified}.".startswith(f"{owner.qualified}.")
 
 

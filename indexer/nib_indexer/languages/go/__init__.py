@@ -10,5 +10,6 @@ LANGUAGES = (
         wrappers=("type_declaration", "var_declaration", "const_declaration"),
         modules=f"{__name__}.modules:GoModules",
         types=f"{__name__}.types:GoTypes",
+        test_queries=queries_beside(__file__, "tests"),
     ),
 )

@@ -23,6 +23,8 @@ def _row(name: str, suffixes: str, queries: str, types: str, programs: str = "")
         claims=(shebang(programs),) if programs else (),
         modules=f"{__name__}.modules:JavaScriptModules",
         types=f"{__name__}.types:{types}",
+        test_queries=queries_beside(__file__, "tests"),
+        test_signs=(b"\ndescribe(", b"\ntest(", b"\ntest.describe(", b"\nit("),
     )
 
 

@@ -14,5 +14,6 @@ _RUBY = Language(
     gatherer=f"{__name__}.gather:RubyGatherer",
     modules=f"{__name__}.modules:RubyModules",
     types=f"{__name__}.types:RubyTypes",
+    test_queries=queries_beside(__file__, "tests"),
 )
 LANGUAGES = (_RUBY, _RUBY.inside("erb", (".erb",), f"{__name__}.layout:erb"))
