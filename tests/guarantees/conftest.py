@@ -47,6 +47,7 @@ def serve(cleanup):
 def faulty_parser(tmp_path_factory, monkeypatch):
     """Make the workers' parser fail on files that say CRASH, SPIN or STALL.
 
+    For a file called `upgraded`, a worker replies as a later version might.
     Return the file that a stalled worker creates; it goes on when that is removed.
     """
     folder = tmp_path_factory.mktemp("faulty")
@@ -67,6 +68,13 @@ def faulty_parser(tmp_path_factory, monkeypatch):
                 return sound(language, path, data)
 
             module.extract = extract
+
+            from nib_indexer.workspace.parsing import jobs
+
+            def make_record(job, sound=jobs.make_record):
+                return (*sound(job), "a new field") if "upgraded" in job.path else sound(job)
+
+            jobs.make_record = make_record
     """
     (folder / "sitecustomize.py").write_text(dedent(script))
     monkeypatch.setenv("PYTHONPATH", str(folder))

@@ -123,6 +123,11 @@ def test_a_full_disk_fails_an_index_run_clearly_but_no_call(make_repo):
     assert (summary.files, summary.parsed) == (3, 1)
 
 
+def test_workers_of_another_version_give_an_error_and_no_hang(make_repo, faulty_parser):
+    with pytest.raises(NibError, match="upgraded while it ran"):
+        build_index(make_repo({"upgraded.py": "x = 1\n"}))
+
+
 @pytest.mark.parametrize(
     ("word", "limit", "fault"),
     [

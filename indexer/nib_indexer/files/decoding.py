@@ -1,6 +1,7 @@
 """From a file's bytes to the one form that all else reads: UTF-8, LF line ends, no BOM."""
 
 import codecs
+import logging
 import re
 
 from nib_indexer.base.errors import NibError
@@ -14,6 +15,9 @@ _NEVER_GUESSED = [
     *(f"cp{page}" for page in ("037", "273", "424", "500", "875", "1026", "1140")),
     *(f"utf-{bits}-{order}" for bits in (16, 32) for order in ("le", "be")),
 ]
+
+# It would warn on standard error of what a file's remark says already.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class NotTextError(NibError):

@@ -28,6 +28,8 @@ class LedgerEntry(NamedTuple):
     """What is amiss with a file that is indexed all the same."""
     language: str = ""
     """Its name, where the file's text decides it and not the suffix."""
+    is_worth_retry: bool = False
+    """Whether its parse crashed or ran too long, which may have been the machine's fault."""
 
 
 Page = dict[str, LedgerEntry]

@@ -41,12 +41,12 @@ class Record(NamedTuple):
     passages: Sequence[Fields] = ()
     language: str = ""
     """As in its `LedgerEntry`. It is known along with the words."""
+    is_worth_retry: bool = False
 
     @property
     def entry(self) -> LedgerEntry:
-        return LedgerEntry(
-            key_of(self.path), self.stamp, self.digest, self.skip, self.remark, self.language
-        )
+        flags = self.skip, self.remark, self.language, self.is_worth_retry
+        return LedgerEntry(key_of(self.path), self.stamp, self.digest, *flags)
 
 
 def spaced_words(data: bytes) -> str:

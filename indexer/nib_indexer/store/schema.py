@@ -10,7 +10,7 @@ from nib_indexer.languages import extractor_version
 from nib_indexer.ranking.index import passages
 from nib_indexer.store.record import BASENAME, DEFINES, FACTS, LINKS, WORDS
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 """Raise this when the same tree would give other documents."""
 
 KEY = "key"

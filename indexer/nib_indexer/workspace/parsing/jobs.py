@@ -13,9 +13,6 @@ from nib_indexer.model.facts import Facts
 from nib_indexer.model.source import SourceFile
 from nib_indexer.store.record import Record, text_terms
 
-PARSER_FAULT = "the parser "
-"""In the remark on a file whose parse crashed or ran too long, and is worth another try."""
-
 _QUOTED = re.compile(rb"""(?<!\\)(["'`])(?:(?!\1)[^\\\n]|\\.)*+\1""")
 
 
@@ -56,6 +53,8 @@ def make_record(job: Job) -> Record:
     words = f" {' '.join(terms)} ".encode()
     facts, unparsed = _facts_of(job, language, data)
     record = Record(path, stamp, digest, "", unparsed or doubt, len(data), words)
+    if job.fault:
+        record = record._replace(is_worth_retry=True)
     if language and depends_on_text(path):
         record = record._replace(language=language.name)
     if facts is None:

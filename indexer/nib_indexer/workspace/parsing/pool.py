@@ -14,7 +14,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.base.processes import Tether
 from nib_indexer.files.content import UNTRUSTED
 from nib_indexer.store.record import Record
-from nib_indexer.workspace.parsing.jobs import PARSER_FAULT, Extent, Job
+from nib_indexer.workspace.parsing.jobs import Extent, Job
 from nib_indexer.workspace.parsing.worker import Worker
 
 _JOBS_PER_WORKER = 40
@@ -26,6 +26,9 @@ _TICK_SECONDS = 0.05
 _STUCK_SECONDS = 0.5
 _IDLE_SECONDS = 2.0
 _WORN_JOBS = 200
+_UNREADABLE = (
+    "An index worker's reply could not be read. If mcp-nib was upgraded while it ran, restart it."
+)
 
 
 @dataclass(eq=False)
@@ -123,7 +126,11 @@ class Pool:
         """Feed one worker for as long as it lives."""
         while taken := self._take(worker):
             order, batch = taken
-            records = list(worker.work(batch))
+            try:
+                records = list(worker.work(batch))
+            except (TypeError, ValueError):
+                order.failure = _UNREADABLE
+                break
             with self._lock:
                 order.records += records
                 if unfinished := batch[len(records) :]:
@@ -160,7 +167,7 @@ class Pool:
         elif job.fault:
             order.records.append(Record(job.path, UNTRUSTED, b"", "reading it crashed or stalled"))
         elif worker.overrun or job.path in order.crashed_once:
-            fault = PARSER_FAULT + (worker.overrun or "crashed on it")
+            fault = f"the parser {worker.overrun or 'crashed on it'}"
             order.jobs.append(job._replace(fault=fault))
         else:  # The file may be innocent: the process could have been killed from outside.
             order.crashed_once.add(job.path)

@@ -11,7 +11,7 @@ from nib_indexer.languages import is_test_path, language_of
 from nib_indexer.store.schema import store_name
 from nib_indexer.store.store import Transaction, WriteError
 from nib_indexer.workspace.backlog import PendingFile, usual_seconds
-from nib_indexer.workspace.parsing.jobs import PARSER_FAULT, Extent, Job
+from nib_indexer.workspace.parsing.jobs import Extent, Job
 from nib_indexer.workspace.parsing.pool import shared_pool
 from nib_indexer.workspace.update.tracker import State, Tracker
 
@@ -135,7 +135,7 @@ class Writer:
     def _faults_to_retry(self, state: State) -> list[str]:
         """A parser's fault may have been the machine's, so each process tries once more."""
         flagged = {} if self._has_retried_faults else state.ledger.flagged
-        return [path for path, entry in flagged.items() if PARSER_FAULT in entry.remark]
+        return [path for path, entry in flagged.items() if entry.is_worth_retry]
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
