@@ -118,9 +118,11 @@ def test_deleting_or_rebuilding_the_index_needs_no_restart(make_repo, open_repo,
     folder = build_index(root, exclude=["c.py"]).manifest_path.parent
     repository = open_repo(root)
     assert defined(repository).keys() == {"a", "b"}
+    repository.finish_indexing()
     shutil.rmtree(folder)
     write_files(root, {"d.py": "def d(): ...\n"})
     assert defined(repository).keys() == {"a", "b", "d"}
+    repository.finish_indexing()
     shutil.rmtree(folder)
     build_index(root, exclude=["a.py"])
     assert defined(repository).keys() == {"b", "c", "d"}

@@ -16,7 +16,7 @@ CASE = Case("1", "Cart.total() is a penny short\nI expected the Cart to be exact
 
 
 def localize(shop, **settings):
-    shop.read(lambda snapshot: snapshot.paths)
+    shop.finish_indexing()
     checkout = Checkout(shop.root, shop.manifest_path)
     with closing(open_localizer(Settings(**{"policy": "auto"} | settings), checkout)) as localizer:
         return localizer.localize(CASE, Trace())

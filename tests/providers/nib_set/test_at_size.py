@@ -76,7 +76,7 @@ def test_a_search_that_the_deadline_cut_goes_on_when_asked_again(
         checked.append(found.unchecked[0][0])
         check(self, found, subject)
         if len(checked) == 8:
-            self.stop_by(0)
+            self.stop_after(0)
 
     monkeypatch.setattr(references.References, "_check_next", check_until_late)
     question = {"symbol": "Cart.total", "relation": "callers"}

@@ -46,7 +46,7 @@ class Writer:
     ) -> None:
         """`checkpoint` may pause, or raise `StoppedError`: what has been parsed is then kept."""
         self.parsed: set[str] = set()
-        """The paths that the last write sent to the workers."""
+        """The paths that it has sent to the workers."""
         self.is_locked_out = False
         """Whether another process has held the index's lock for longer than an edit takes."""
         self._tracker = tracker
@@ -101,12 +101,13 @@ class Writer:
                 self._store.create()
             self._location.prune_stores(keep=store_name(), only_idle=self._serving)
         state = self._refresh()
-        self.parsed = {*state.backlog.files, *self._faults_to_retry(state)}
-        if self.parsed or state.corrections:
+        due = {*state.backlog.files, *self._faults_to_retry(state)}
+        self.parsed |= due
+        if due or state.corrections:
             with self._store.transaction() as transaction:
                 transaction.correct(state.corrections)
                 try:
-                    self._take_in(state, transaction)
+                    self._take_in(due, state, transaction)
                 except StoppedError:
                     transaction.commit()
                     raise
@@ -115,9 +116,9 @@ class Writer:
         if not self._store.is_in_memory:
             keeper.save("ready")
 
-    def _take_in(self, state: State, transaction: Transaction) -> None:
+    def _take_in(self, due: set[str], state: State, transaction: Transaction) -> None:
         root = str(self._location.root)
-        jobs = [Job(path, root, Extent.PASSAGES) for path in sorted(self.parsed, key=_priority)]
+        jobs = [Job(path, root, Extent.PASSAGES) for path in sorted(due, key=_priority)]
         self._left = dict(state.backlog.files)
         self._usual_in_all = usual_seconds(self._left.values())
         self._started = last_commit = time.monotonic()
