@@ -16,6 +16,7 @@ from .analysis.steps import name_of as name_of
 from .analysis.steps import path_of as path_of
 from .analysis.steps import symbols_among as symbols_among
 from .analysis.tests import TEST_DEPTH as TEST_DEPTH
+from .analysis.third_party import Findings as Findings
 from .analysis.usage import Usage as Usage
 from .analysis.walk import Walk as Walk
 from .base.errors import NibError as NibError
@@ -23,6 +24,7 @@ from .base.jsonc import parse_jsonc as parse_jsonc
 from .base.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
 from .base.limits import PARTIAL_ANSWER_SECONDS as PARTIAL_ANSWER_SECONDS
 from .base.paths import inside_root as inside_root
+from .base.paths import source_first as source_first
 from .base.processes import Tether as Tether
 from .base.processes import find_on_path as find_on_path
 from .extract.grammar import load_grammar as load_grammar

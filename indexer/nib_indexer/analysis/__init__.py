@@ -21,6 +21,7 @@ from nib_indexer.analysis.references import References
 from nib_indexer.analysis.routes import Routes
 from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
 from nib_indexer.analysis.tests import Tests
+from nib_indexer.analysis.third_party import ThirdParty
 from nib_indexer.analysis.walk import Walk
 from nib_indexer.resolve.cache import CachingResolver
 from nib_indexer.workspace.roots.entering import EnteringView
@@ -52,6 +53,7 @@ class Analysis:
         self.accounts = Accounts(snapshot, self.references)
         self.hierarchy = Hierarchy(snapshot, syntax, chain)
         self.imports = Imports(snapshot, syntax, chain)
+        self.third_party = ThirdParty(snapshot, syntax, chain)
         self.routes = Routes(snapshot, syntax)
         self.calls = Calls(
             snapshot,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Covers, Step
 from nib_indexer.analysis.words import count_lines, whole_words
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import source_first
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.ranking.index.roles import is_data, is_prose
 
@@ -86,9 +86,11 @@ class Accounts:
 
     def mentions(self, symbols: Sequence[Symbol], covers: Covers) -> Iterator[Step]:
         """Yield the lines that may mean the symbol where no resolver looks, prose last."""
-        symbol, usage = symbols[0], self._references.search(symbols, covers)
-        taken, unchecked = _lines_of(usage.steps), dict(usage.unchecked)
-        holders = filter(covers, self._snapshot.files_with_word(symbol.name))
+        return self.mentions_beside(self._references.search(symbols, covers))
+
+    def mentions_beside(self, usage: Usage) -> Iterator[Step]:
+        symbol, taken, unchecked = usage.symbols[0], _lines_of(usage.steps), dict(usage.unchecked)
+        holders = filter(usage.covers, self._snapshot.files_with_word(symbol.name))
         for path in sorted(holders, key=_likeliest_first):
             unread = self._unread_standing(path, usage, unchecked)
             for _, line, standing, offset in self._occurrences(path, usage, unread):
@@ -138,8 +140,8 @@ def _standing(use: Use, is_kin: bool) -> Standing:
     return Standing.SOMETHING_ELSE if is_kin else Standing.OTHER_LANGUAGE
 
 
-def _likeliest_first(path: str) -> tuple[bool, bool]:
-    return is_prose(path) or is_data(path), is_test_path(path)
+def _likeliest_first(path: str) -> tuple[bool, int]:
+    return is_prose(path) or is_data(path), source_first(path)
 
 
 def _lines_of(steps: Iterable[Step]) -> set[tuple[str, int]]:

@@ -95,6 +95,17 @@ class Calls:
         """Return the calls that leave the repository."""
         return [] if isinstance(node, str) or is_type(node) else self.outgoing(node).external
 
+    def leaving(self, starts: Collection[Node], reached: Collection[Step]) -> list[Step]:
+        """Return one call of each outside name, by `starts` or what they are proven to reach."""
+        own = [step for node in starts for step in self.external(node)]
+        further = [
+            step._replace(via=each.node, depth=each.depth + 1)
+            for each in reached
+            if each.is_proven
+            for step in self.external(each.node)
+        ]
+        return best_of_each([*own, *further], lambda step: step.callee)
+
     def outgoing(self, symbol: Symbol) -> Outgoing:
         if symbol not in self._outgoing:
             file, outgoing = self._snapshot.file(symbol.path), Outgoing()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.descent import Descent
 from nib_indexer.analysis.steps import Node, Remark, Step, best_of_each
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import source_first
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
@@ -73,7 +73,7 @@ def _steps(links_of: Callable[[Symbol], Iterable[Link]], node: Node) -> list[Ste
 
 
 def _by_place(steps: list[Step]) -> list[Step]:
-    return sorted(steps, key=lambda step: (is_test_path(step.path), step.node))
+    return sorted(steps, key=lambda step: (source_first(step.path), step.node))
 
 
 def _distinct(steps: list[Step]) -> list[Step]:

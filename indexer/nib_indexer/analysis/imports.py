@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.analysis.steps import Step, best_of_each
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import source_first
 from nib_indexer.model.facts import Import, link_key
 from nib_indexer.model.verdict import Doubt, Reason, Verdict
 
@@ -37,7 +37,7 @@ class Imports:
         words = self._syntax.import_words(snapshot.file(path))
         holders = {each for w in words for each in snapshot.files_with_key(link_key("import", w))}
         steps: dict[Step, tuple[str, int]] = {}
-        for holder in sorted(holders - {path}, key=lambda each: (is_test_path(each), each)):
+        for holder in sorted(holders - {path}, key=lambda each: (source_first(each), each)):
             if snapshot.family_of(holder) == snapshot.family_of(path) and not snapshot.out_of_time:
                 snapshot.checkpoint()
                 for each, reason in self._reaching(snapshot.file(holder), path, words):

@@ -13,8 +13,8 @@ from nib_indexer.analysis.templates import dialect_of, template_spellings, templ
 from nib_indexer.analysis.usage import Usage
 from nib_indexer.base import limits
 from nib_indexer.base.caches import Lru
+from nib_indexer.base.paths import source_first
 from nib_indexer.base.sorted_paths import parent_of
-from nib_indexer.languages import is_test_path
 from nib_indexer.model.verdict import SYNTAX, Doubt, Grade, Link, Reason, Target, Verdict
 
 if TYPE_CHECKING:
@@ -121,13 +121,13 @@ class References:
     def _likeliest_first(
         self, symbol: Symbol, files: dict[str, list[str]]
     ) -> list[tuple[str, list[str]]]:
-        """Those beside the symbol or that name its owner, and source before tests."""
+        """Source before tests; in each, first those beside the symbol or that name its owner."""
         owners, folder = symbol.qualified.split(".")[-2:-1], parent_of(symbol.path)
         near = {path for owner in owners for path in self._snapshot.files_with_word(owner)}
 
-        def distance(path: str) -> tuple[bool, bool, bool, str]:
+        def distance(path: str) -> tuple[bool, int, bool, str]:
             is_near = path in near or parent_of(path) == folder
-            return path != symbol.path, not is_near, is_test_path(path), path
+            return path != symbol.path, source_first(path), not is_near, path
 
         return [(path, files[path]) for path in sorted(files, key=distance)]
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
+from nib_indexer.base.paths import source_first
 from nib_indexer.frameworks import FRAMEWORKS
 from nib_indexer.frameworks.row import ANY, METHODS, ROUTE, Framework, Route
 from nib_indexer.frameworks.urls import Fit, fit, is_whole, unknown
-from nib_indexer.languages import is_test_path
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Routes:
         self._syntax = syntax
 
     def all(self) -> list[Route]:
-        """Those of tests come last."""
+        """Those of tests and examples come last."""
         return self._snapshot.cached(Routes, self._read)
 
     def _read(self) -> list[Route]:
@@ -62,7 +62,7 @@ class Routes:
         # Frameworks that look alike both read a registration, and only one knows its router.
         best = (min(each.values(), key=_least_unknown) for each in readings.values())
         unique = {(e.name, e.path, e.span): e for routes in best for e in _distinct(routes)}
-        return sorted(unique.values(), key=lambda each: is_test_path(each.registered_in))
+        return sorted(unique.values(), key=lambda each: source_first(each.registered_in))
 
     def serving(self, request: Request) -> list[tuple[Route, Fit]]:
         """Return the routes that a request fits, best first."""
@@ -186,7 +186,7 @@ def _hint(route: Route) -> str:
 def _rank(request: Request, route: Route, how: Fit) -> tuple[object, ...]:
     return (
         route.pattern != request.url,
-        is_test_path(route.registered_in),
+        source_first(route.registered_in),
         -how.score,
         route.pattern.endswith("/") != request.url.endswith("/"),
         route.method == ANY,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from nib_indexer.analysis.steps import Covers, Step, best_of_each
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import source_first
 
 if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
@@ -83,7 +83,7 @@ class Usage:
 
 def _in_order(steps: Iterable[Step]) -> list[Step]:
     return sorted(
-        steps, key=lambda at: (not at.is_proven, is_test_path(at.path), at.path, at.offset)
+        steps, key=lambda at: (not at.is_proven, source_first(at.path), at.path, at.offset)
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Follow, Node, Step, name_of
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import source_first
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.workspace.call import CallContext, current_call
 
@@ -36,7 +36,7 @@ class Walk:
         return self._stopped or self._references.was_cut or self._snapshot.out_of_time
 
     def reach(self, starts: Iterable[Node], follow: Follow, depth: int) -> list[Step]:
-        """Proven steps first, then nearer ones, then source before tests.
+        """Proven steps first, then source before tests, then nearer ones.
 
         A step is proven only if all on the way to it were. No guess follows another: guesses
         upon guesses would bury the answer.
@@ -103,5 +103,5 @@ class Walk:
         return steps
 
 
-def _rank(step: Step) -> tuple[bool, int, bool]:
-    return not step.is_proven, step.depth, is_test_path(step.path)
+def _rank(step: Step) -> tuple[bool, int, int]:
+    return not step.is_proven, source_first(step.path), step.depth

@@ -17,6 +17,12 @@ _TEST_PATH = re.compile(
       | ([_.-](tests?|test-d|spec|unittest)|[a-z0-9](Tests?|Spec))\.\w+$""",
     re.VERBOSE,
 )
+# Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.
+_SIDE_FOLDER = re.compile(
+    r"""^(bench|demos?|docs?|example|samples|tutorials)/
+      | (^|/)(benches|benchmarks|_?examples|node_modules|third_?party|_?vendor(ed)?)/""",
+    re.VERBOSE,
+)
 
 
 def inside_root(path: str) -> str:
@@ -32,6 +38,16 @@ def root_of(path: str) -> str:
 def is_test_path(path: str) -> bool:
     """Go by convention. A nested `test/` alone is not enough: `django/test/` is product code."""
     return _TEST_PATH.search(inside_root(path)) is not None
+
+
+def is_side_path(path: str) -> bool:
+    """Whether a file is among examples, benchmarks, documentation or vendored code."""
+    return _SIDE_FOLDER.search(inside_root(path)) is not None
+
+
+def source_first(path: str) -> int:
+    """Sort the product's own source before tests, and those before examples and the like."""
+    return 2 if is_side_path(path) else int(is_test_path(path))
 
 
 def folders_above(folder: str) -> Iterator[str]:

@@ -51,12 +51,16 @@ def note_set_ups(reply: Reply, analysis: Analysis, tests: list[Step]) -> None:
         reply.footnote(f"the tests that rest on set-up code reach it too: {some(names, 3)}.")
 
 
+def note_guesses(reply: Reply, steps: list[Step]) -> None:
+    if guesses := sum(not step.is_proven for step in steps):
+        reply.footnote(f"{len(steps) - guesses} proven, {counted(guesses, 'guess')}.")
+
+
 def note_steps(
     reply: Reply, snapshot: Snapshot, subject: list[Node], steps: list[Step], page: slice
 ) -> None:
     """Say how far a list of steps can be trusted, and the page of it that is shown."""
-    if guesses := sum(not step.is_proven for step in steps):
-        reply.footnote(f"{len(steps) - guesses} proven, {counted(guesses, 'guess')}.")
+    note_guesses(reply, steps)
     first = subject[0]
     note_unresolved_language(reply, snapshot, path_of(first))
     note_flaws(reply, snapshot, [path_of(first), *(step.path for step in steps[page])])

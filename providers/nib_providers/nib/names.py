@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from nib_indexer import TEST, TITLE_SEPARATOR, is_test_path
+from nib_indexer import TEST, TITLE_SEPARATOR, is_test_path, source_first
 from nib_providers.nib.reply import some
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def best_first(symbols: Iterable[Symbol]) -> list[Symbol]:
         key=lambda each: (
             each.kind == "heading",
             each.is_declaration,
-            is_test_path(each.path),
+            source_first(each.path),
             each.kind in ("variable", "field"),
             each.qualified != each.name,
             each.path,

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer import Standing, name_of, symbols_among
+from nib_indexer import Standing, best_of_each, name_of, symbols_among
 from nib_providers.core.call import Call
 from nib_providers.core.result import Result, shorten
-from nib_providers.nib import caveats, unseen
+from nib_providers.nib import caveats, third_party, unseen
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, PathArgument
 from nib_providers.nib.hits import step_hit
 from nib_providers.nib.path_filter import EVERYWHERE, PathFilter, read_filter
@@ -19,7 +19,7 @@ from nib_providers.nib.reply import Reply, counted
 from nib_providers.nib.subject import subject_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Node, Step, Usage
+    from nib_indexer import Analysis, Findings, Node, Step, Usage
 
 _SHORTEST_HIT = 30
 # For one line, and for several.
@@ -48,6 +48,12 @@ def references(
     """
     analysis, reply = call.analysis, Reply(call)
     within = read_filter(call.snapshot, path)
+    if found := third_party.search(analysis, reply, symbol):
+        within.explain(reply)
+        steps = _of_a_library(analysis, reply, symbol, found, within, text)
+        caveats.note_servers(reply, call)
+        reply.page(steps, partial(step_hit, call.snapshot), limit, offset)
+        return reply.result()
     if not (nodes := subject_of(analysis, reply, symbol)):
         return reply.result()
     analysis = analysis.about(nodes)
@@ -89,6 +95,26 @@ def _uses(
     if with_text:
         return [*lines, *analysis.accounts.mentions(symbols, within.covers)]
     return lines if uses else lines + unseen.mentions(analysis, symbols, within.covers)
+
+
+def _of_a_library(
+    analysis: Analysis,
+    reply: Reply,
+    name: str,
+    found: Findings,
+    within: PathFilter,
+    with_text: bool,
+) -> list[Step]:
+    usage = found.as_usage(name, within.covers)
+    steps = [step for step in found.steps if within.covers(step.path)]
+    if not steps:
+        _note_none(reply, name, within)
+    if with_text:
+        lines = *steps, *analysis.accounts.mentions_beside(usage)
+        steps = best_of_each(lines, lambda step: (step.path, step.line))
+    caveats.note_guesses(reply, steps)
+    reply.footnote(_account(usage.symbols[0].name, analysis.accounts.tally(usage, steps)))
+    return steps
 
 
 def _note_unchecked(reply: Reply, usage: Usage, is_out_of_time: bool) -> None:

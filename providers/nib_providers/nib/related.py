@@ -10,7 +10,7 @@ from nib_indexer import (
     TEST_DEPTH,
     NibError,
     Relation,
-    best_of_each,
+    Step,
     is_type,
     name_of,
     path_of,
@@ -18,7 +18,7 @@ from nib_indexer import (
 )
 from nib_providers.core.call import Call
 from nib_providers.core.result import Result
-from nib_providers.nib import caveats, unseen
+from nib_providers.nib import caveats, third_party, unseen
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, PathArgument
 from nib_providers.nib.hits import step_hit
 from nib_providers.nib.omissions import omissions
@@ -27,12 +27,15 @@ from nib_providers.nib.reply import Reply, counted, quoted, size
 from nib_providers.nib.subject import subject_of
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Node, Snapshot, Step, Walk
+    from nib_indexer import Analysis, Node, Snapshot, Walk
 
 MAX_DEPTH = 20
 _ROUTE_DEPTH = 8
+_OUTSIDE = ""
+"""The node that stands for what a library defines. No file has this path."""
 _ALONG_CALLS = ("callees", "callers", "tests")
 _BETWEEN_FILES = ("imports", "importers")
+_INWARD = ("callers", "subclasses", "overrides", "importers")
 _OF_MEMBERS_TOO = ("callees", "overrides")
 _OF_METHODS = ("callers", "callees", "overrides")
 _OF_TYPES = ("bases", "subclasses")
@@ -55,7 +58,21 @@ def related(
     """
     analysis, reply = call.analysis, Reply(call)
     within = read_filter(call.snapshot, path)
+    is_inward = relation in _INWARD and not to
+    if is_inward and (outside := third_party.search(analysis, reply, symbol, relation)):
+        within.explain(reply)
+        steps = _from_outside(reply, analysis, relation, outside.steps, depth)
+        if not (steps := [step for step in steps if within.covers(step.path)]):
+            where = " under that path" if path else ""
+            reply.note(f"no {relation} of {quoted(symbol)} in the indexed code{where}.")
+        caveats.note_servers(reply, call)
+        caveats.note_guesses(reply, steps)
+        reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
+        return reply.result()
     nodes = _ends(analysis, reply, symbol, relation)
+    if nodes and to and relation == "callees" and _show_way_out(reply, analysis, nodes, to, depth):
+        caveats.note_servers(reply, call)
+        return reply.result()
     goals = _ends(analysis, reply, to, relation) if to and nodes else []
     if not nodes or (to and not goals):
         return reply.result()
@@ -124,10 +141,26 @@ def _reach(
     levels = 1 if relation == "overrides" else depth
     steps = walk.reach(nodes, analysis.follow(relation, nodes), levels)
     if relation == "callees":
-        external = walk.reach(nodes, analysis.calls.external, 1)
-        steps += best_of_each(external, lambda step: step.callee)
+        steps += analysis.calls.leaving(nodes, [step for step in steps if step.depth < depth])
         steps.sort(key=lambda step: not step.is_proven)
     return steps
+
+
+def _from_outside(
+    reply: Reply, analysis: Analysis, relation: Relation, first: list[Step], depth: int
+) -> list[Step]:
+    """Go on from the first steps, which lead from a library's name into the repository."""
+    walk, follow = analysis.walk(), analysis.follow(relation)
+    levels = 1 if relation == "overrides" else depth
+    steps = walk.reach([_OUTSIDE], lambda at: first if at == _OUTSIDE else follow(at), levels)
+    caveats.note_limits(reply, walk)
+    _note_only_direct(reply, relation, steps, depth)
+    return steps
+
+
+def _note_only_direct(reply: Reply, relation: Relation, found: list[Step], depth: int) -> None:
+    if found and relation == "subclasses" and depth == 1:
+        reply.footnote(f"these are the direct ones; depth={MAX_DEPTH} gives the whole hierarchy.")
 
 
 def _qualify(
@@ -140,8 +173,7 @@ def _qualify(
 ) -> None:
     """Note what a list of this relation leaves out."""
     symbols = symbols_among(nodes)
-    if found and relation == "subclasses" and depth == 1:
-        reply.footnote(f"these are the direct ones; depth={MAX_DEPTH} gives the whole hierarchy.")
+    _note_only_direct(reply, relation, found, depth)
     is_one_symbol = len({each.qualified for each in symbols}) == 1
     if (
         found
@@ -192,12 +224,45 @@ def _show_route(
     goals: list[Node],
     depth: int,
 ) -> None:
-    snapshot, walk = analysis.snapshot, analysis.walk()
-    if route := walk.route(nodes, goals, analysis.follow(relation, nodes), depth):
+    walk = analysis.walk()
+    route = walk.route(nodes, goals, analysis.follow(relation, nodes), depth)
+    _tell_route(reply, analysis, relation, walk, route, nodes, name_of(goals[0]), depth)
+
+
+def _tell_route(
+    reply: Reply,
+    analysis: Analysis,
+    relation: Relation,
+    walk: Walk,
+    route: list[Step],
+    nodes: list[Node],
+    goal: str,
+    depth: int,
+) -> None:
+    snapshot = analysis.snapshot
+    if route:
         reply.footnote(f"a route of {counted(len(route) - 1, 'step')} along {relation}.")
         _show_steps(reply, snapshot, route, relation)
     else:
-        ends = f"from {name_of(nodes[0])} to {name_of(goals[0])}"
+        ends = f"from {name_of(nodes[0])} to {goal}"
         reply.note(f"no route {ends} was found along {relation} within {depth} steps.")
         caveats.note_limits(reply, walk)
         caveats.note_skipped_code(reply, snapshot, map(path_of, nodes))
+
+
+def _show_way_out(reply: Reply, analysis: Analysis, nodes: list[Node], to: str, depth: int) -> bool:
+    """Show a route to a call of a library, such as `session.commit`, if `to` names one."""
+    if not third_party.search(analysis, reply, to, "callers"):
+        return False
+
+    def follow(node: Node) -> list[Step]:
+        calls = analysis.third_party.calls_in(node, to)
+        leaving = [Step(_OUTSIDE, each.reason, call_line=each.line) for each in calls]
+        return leaving + analysis.calls.callees(node)
+
+    walk, depth = analysis.walk(), max(depth, _ROUTE_DEPTH)
+    if route := walk.route(nodes, [_OUTSIDE], follow, depth):
+        line, calls = route[-1].call_line, analysis.third_party.calls_in(route[-2].node, to)
+        route[-1] = next(each._replace(call_line=line) for each in calls if each.line == line)
+    _tell_route(reply, analysis, "callees", walk, route, nodes, to, depth)
+    return True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from nib_indexer import is_test_path, language_of
+from nib_indexer import language_of, source_first
 from nib_providers.core.call import Call
 from nib_providers.core.result import Result
 from nib_providers.nib import caveats
@@ -65,8 +65,8 @@ def _candidates(snapshot: Snapshot, pattern: Pattern) -> Iterable[str]:
     return {path for paths in holders for path in paths}
 
 
-def _code_first(path: str) -> tuple[bool, bool, str]:
-    return language_of(path) is None or path.endswith(".md"), is_test_path(path), path
+def _code_first(path: str) -> tuple[bool, int, str]:
+    return language_of(path) is None or path.endswith(".md"), source_first(path), path
 
 
 def _scan(

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from enum import StrEnum
 from functools import lru_cache
 from posixpath import splitext
 
+from nib_indexer.base.paths import is_side_path
 from nib_indexer.languages import is_test_path, language_of
 
 _PROSE = frozenset({".adoc", ".markdown", ".md", ".mdx", ".rst", ".tex", ".txt"})
 _DATA = frozenset(
     {".csv", ".dat", ".eps", ".geojson", ".jsonl", ".lock", ".log", ".map", ".po", ".pot"}
     | {".snap", ".sum", ".svg", ".tsv", ".xlf"}
-)
-# Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.
-_SIDE_FOLDER = re.compile(
-    r"""^(bench|demos?|docs?|example|samples|tutorials)/
-      | (^|/)(benches|benchmarks|examples|node_modules|third_?party|_?vendor(ed)?)/""",
-    re.VERBOSE,
 )
 
 
@@ -33,7 +27,7 @@ class Role(StrEnum):
 def role_of(path: str) -> Role:
     if is_test_path(path):
         return Role.TEST
-    if is_code(path) and not _SIDE_FOLDER.search(path):
+    if is_code(path) and not is_side_path(path):
         return Role.SOURCE
     return Role.OTHER
 
