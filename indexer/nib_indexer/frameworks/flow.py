@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from nib_indexer.base.paths import is_test_path
@@ -30,6 +31,18 @@ class Flow:
         self.queries = syntax.queries
         self._roots: dict[str, Code] = {}
         self._calls: dict[Symbol, list[Code]] = {}
+        self._callees: dict[Code, Symbol] = {}
+        self._assumed: dict[Symbol, Code] = {}
+
+    @contextmanager
+    def assuming(self, calls: Sequence[Code]) -> Iterator[bool]:
+        """Take parameters from these calls alone. Say whether that fits what is assumed already."""
+        before = self._assumed
+        self._assumed = {self._callees[call]: call for call in calls} | before
+        try:
+            yield all(call in self._assumed.values() for call in calls)
+        finally:
+            self._assumed = before
 
     def root(self, path: str) -> Code:
         if path not in self._roots:
@@ -113,7 +126,20 @@ class Flow:
     def calls_that_set(self, parameter: Code) -> list[Code]:
         function = self.function_around(parameter)
         named = self.meaning(function).symbols if function and function.name else []
+        if named and named[0] in self._assumed:
+            return [self._assumed[named[0]]]
         return self._calls_of(named[0]) if named else []
+
+    def calls_around(self, code: Code) -> list[Code]:
+        """Return the calls of the named function that some code is in."""
+        function = code.file.enclosing(code.span[0])
+        while function and function.kind not in CALLABLE_KINDS:
+            function = code.file.facts.parent_of(function)
+        if function is None or code.span[0] < function.name_start:
+            return []
+        calls = self._calls_of(function)
+        self._callees |= dict.fromkeys(calls, function)
+        return calls
 
     def argument(self, call: Code, parameter: Code) -> Code | None:
         """Return what a call passes for a parameter."""

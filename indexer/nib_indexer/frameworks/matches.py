@@ -19,6 +19,7 @@ from nib_indexer.resolve.syntax.values import Local
 
 KINDS = ("route", "group", "mount", "base")
 _ROLES = ("on", "path", "method", "handler", "mounted", "name")
+_MAX_HELPERS = 2
 _NAMED_LIKE_A_PATH = re.compile(r"(path|prefix|ur[li]|root|base|endpoint|pattern)\w*$", re.I)
 
 
@@ -28,6 +29,8 @@ class Match:
     code: Code
     roles: Mapping[str, list[Code]]
     settings: Mapping[str, str | None]
+    calls: tuple[Code, ...] = ()
+    """If it is in a helper, the calls that it is read for, innermost first."""
 
     def first(self, role: str) -> Code | None:
         return next(iter(self.roles.get(role, ())), None)
@@ -46,7 +49,7 @@ def matches(flow: Flow, query_file: Path, root: Code) -> Iterator[Match]:
                     roles[role] = next(filter(None, chosen), [])
         for kind in KINDS:
             if kind in roles:
-                yield from _unrolled(flow, Match(kind, roles[kind][0], roles, settings))
+                yield from _per_call(flow, Match(kind, roles[kind][0], roles, settings))
 
 
 @cache
@@ -73,26 +76,26 @@ def _is_text(flow: Flow, code: Code) -> bool:
     return bool(code.name and _NAMED_LIKE_A_PATH.search(code.text) and not flow.handler(code))
 
 
-def _unrolled(flow: Flow, match: Match) -> list[Match]:
-    """In a loop over a table, or in a helper, each path must stay with its own handler."""
+def _per_call(flow: Flow, match: Match) -> list[Match]:
+    """In a helper, each path must stay with the router and the handler that were passed with it."""
+    with flow.assuming(match.calls):
+        found = _per_entry(flow, match)
+        paths = {t for each in found for path in each.roles.get("path", ()) for t in texts(flow, path)}
+        handlers = [e for code in match.roles.get("handler", ())[:1] for e in flow.sources(code)]
+    is_mixed = max(len(paths), len(handlers)) > 1 and len(match.calls) < _MAX_HELPERS
+    calls = flow.calls_around((match.code, *match.calls)[-1]) if is_mixed else []
+    narrowed = (replace(match, calls=(*match.calls, call)) for call in calls)
+    return [each for one in narrowed for each in _per_call(flow, one)] or found
+
+
+def _per_entry(flow: Flow, match: Match) -> list[Match]:
+    """So it must in a loop over a table."""
     path = match.first("path")
     variable = _declaration(flow, path.receiver or path) if path else None
-    if variable is None:
-        return [match]
-    for target in (variable, next(variable.ancestors)):
+    for target in (variable, next(variable.ancestors)) if variable else ():
         if entries := [item for each in flow.looped_over(target) for item in flow.items(each)]:
             return [_with(match, partial(_taken_from, entry, target)) for entry in entries]
-    function = flow.function_around(variable)
-
-    def passed(call: Code, code: Code) -> Code | None:
-        name = _declaration(flow, code)
-        return (
-            flow.argument(call, name) if name and flow.function_around(name) == function else code
-        )
-
-    return [_with(match, partial(passed, call)) for call in flow.calls_that_set(variable)] or [
-        match
-    ]
+    return [match]
 
 
 def _declaration(flow: Flow, code: Code) -> Code | None:

@@ -63,12 +63,16 @@ class Reader:
             self.groups[group.code].append(group)
         for mount in (each for each in found if each.kind == "mount"):
             is_in_test = is_test_path(mount.code.file.path)
-            for router in self.mounted(mount):
+            with flow.assuming(mount.calls):
+                routers = list(self.mounted(mount))
+            for router in routers:
                 if not is_in_test or is_test_path(router.file.path):
                     self.mounts[router].append(mount)
         for registration in (each for each in found if each.kind == "route"):
             flow.snapshot.checkpoint()
-            yield from self.routes(registration)
+            with flow.assuming(registration.calls):
+                routes = list(self.routes(registration))
+            yield from routes
 
     # What a framework may do in its own way
 
@@ -140,7 +144,8 @@ class Reader:
     # Putting paths together
 
     def patterns(self, match: Match) -> list[str]:
-        return self._joined(self.above(match), self.own_paths(match))
+        with self.flow.assuming(match.calls) as is_possible:
+            return self._joined(self.above(match), self.own_paths(match)) if is_possible else []
 
     def route(self, match: Match, method: str, pattern: str, handler: Handler) -> Route:
         code = match.code
@@ -255,8 +260,10 @@ class Reader:
                 continue
             for mount in mounts:
                 is_replaced = "replaces" in mount.settings and mount.first("path")
-                own = [""] if is_replaced else self.own_paths(group)
-                yield from self._joined(self.patterns(mount), own)
+                with self.flow.assuming(group.calls) as is_possible:
+                    own = [""] if is_replaced else self.own_paths(group)
+                    found = self._joined(self.patterns(mount), own) if is_possible else []
+                yield from found
 
     def _joined(self, prefixes: Iterable[str], paths: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(self.join(*each) for each in product(prefixes, paths)))
