@@ -80,7 +80,9 @@ def _per_call(flow: Flow, match: Match) -> list[Match]:
     """In a helper, each path must stay with the router and the handler that were passed with it."""
     with flow.assuming(match.calls):
         found = _per_entry(flow, match)
-        paths = {t for each in found for path in each.roles.get("path", ()) for t in texts(flow, path)}
+        paths = {
+            t for each in found for path in each.roles.get("path", ()) for t in texts(flow, path)
+        }
         handlers = [e for code in match.roles.get("handler", ())[:1] for e in flow.sources(code)]
     is_mixed = max(len(paths), len(handlers)) > 1 and len(match.calls) < _MAX_HELPERS
     calls = flow.calls_around((match.code, *match.calls)[-1]) if is_mixed else []
