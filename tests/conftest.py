@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from unittest import SkipTest
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -32,7 +33,8 @@ def skip_what_windows_cannot_set_up():
     """Most users there may not make a symbolic link, and Wine only pretends to."""
 
     def skip(*_, **__):
-        pytest.skip("needs a symbolic link or a named pipe")
+        # pytest links to each of its scratch folders, and shrugs off only an ordinary exception.
+        raise SkipTest("needs a symbolic link or a named pipe")
 
     with pytest.MonkeyPatch.context() as patch:
         if sys.platform == "win32":
