@@ -181,7 +181,63 @@ def test_a_package_is_an_address(app, serve):
     call = serve(app)
     assert "wire/client.py:1-4 file" in call("outline", path="wire")
     assert "lone.py:1 function alone" in call("outline", path="lone")
-    assert "class Line" in call("read_code", targets=[f"{SITE[4:]}/wire/client.py::Line"])
+    for path in (f"{SITE[4:]}/wire/client.py", "wire/client.py"):
+        assert "class Line" in call("read_code", targets=[f"{path}::Line"])
+    assert "installed wire_kit 2.1.0" in call("find_symbol", name="wire.missing")
+
+
+def test_a_search_takes_a_packages_name_for_a_path(app, serve):
+    call = serve(app)
+
+    def files(path):
+        hits = call("search_text", pattern="def ", path=path).splitlines()
+        return {each.split()[0].rpartition("/")[2].split(":")[0] for each in hits} - {"Note"}
+
+    for path in ("wire", "wire.client", "wire/*.py", "{wire,!*.txt}"):
+        assert files(path) == {"client.py"}
+    assert files("{wire,lone}") == {"client.py", "lone.py"}
+    assert files("!wire/__init__.py") == files(f"!{SITE[4:]}/wire/none") == {"use.py"}
+    assert "`wire` was taken as" in call("search_text", pattern="absent", path="wire")
+    write_files(app, {"src/wire/ours.py": "def ours(): ...\n"})
+    assert files("wire") == {"ours.py"}
+
+
+def test_of_a_packages_many_builds_a_name_means_what_is_exported(tmp_path, home, serve):
+    code = "export function dial(n) { return 'the code'; }\n"
+    builds = ("lib/line.js", "cjs/lib/line.js", "bundle.js", "old/dial.js")
+    wire = {"index.d.ts": 'export * from "./lib/line";', "lib/line.d.ts": TYPES}
+    wire |= dict.fromkeys(builds, code)
+    files = {f"app/node_modules/wire/{path}": text for path, text in wire.items()}
+    write_files(tmp_path, {**node("app/node_modules/wire"), **files, "app/.gitignore": IGNORED})
+    call = serve(tmp_path / "app")
+    *hits, _ = call("find_symbol", name="wire.dial").splitlines()
+    assert [hit.split()[0].rpartition("/wire/")[2] for hit in hits] == [
+        "lib/line.js:1",
+        "lib/line.d.ts:2",
+    ]
+    assert "the code" in call("read_code", targets=["wire.dial"])
+    assert "use.ts:2 call |" in call("references", symbol="wire.dial")
+
+
+def test_of_two_versions_a_name_means_the_projects_own(tmp_path, home, serve):
+    older = "app/node_modules/.pnpm/wire@1.0.0/node_modules/wire"
+    files = {**node(older), f"{older}/package.json": PACKAGE.replace("2.1.0", "1.0.0")}
+    write_files(tmp_path, {**files, **CASES["pnpm"].files, "app/.gitignore": IGNORED})
+    (tmp_path / "app/node_modules/wire").symlink_to(PNPM)
+    assert serve(tmp_path / "app")("outline", path="wire").endswith("wire 2.1.0.")
+
+
+@pytest.mark.parametrize("is_renamed", [True, False])
+def test_a_crate_is_found_under_the_name_that_code_uses(tmp_path, home, serve, is_renamed):
+    text = RUST.replace("use wire::", "use cable::")
+    if is_renamed:
+        text = text.replace('wire = "2"', 'cable = { package = "wire", version = "^2.0" }')
+    else:
+        text = text.replace('name = "wire"', 'name = "wire"\n[lib]\nname = "cable"', 1)
+    call = serve(write_files(tmp_path, text) / "app")
+    assert "dependency Line.hang_up" in call(
+        "definition", path="src/main.rs", line=2, symbol="hang_up"
+    )
 
 
 def test_an_install_or_a_patch_is_seen_by_the_next_call(app, tmp_path, serve):
@@ -216,9 +272,12 @@ def test_composer_packages(tmp_path, home, serve):
         ".gitignore": IGNORED,
         "composer.json": "{}",
         "vendor/composer/installed.json": json.dumps({"packages": [package]}),
-        "vendor/acme/wire/src/Line.php": "<?php namespace Acme; class Line {}",
+        "vendor/acme/wire/src/Line.php": "<?php namespace Acme; class Line { function up() {} }",
+        "use.php": "<?php use Acme\\Line; (new Line)->up();",
     }
-    reply = serve(write_files(tmp_path / "app", files))("find_symbol", name="Acme\\Line")
+    call = serve(write_files(tmp_path / "app", files))
+    assert "dependency Line.up" in call("definition", path="use.php", line=1, symbol="up")
+    reply = call("find_symbol", name="Acme\\Line")
     assert "Line.php:1 class" in reply
     assert "acme/wire 2.1.0" in reply
 
@@ -264,6 +323,7 @@ def test_no_setting_or_link_makes_another_folder_a_dependency(app, tmp_path, ser
     files = [away / name for name in lookalikes] + [f"{link}/key.py" for link in links]
     files += ["private/key.py", f"{SITE[4:]}/wire/key.py", f"{SITE[4:]}/wire/{escape}/key.py"]
     places = [*map(str, files), *links, str(away), "x.key", "key.key", "wire.key", "linked.key"]
+    places += ["wire/key.py", "real/inner/*", f"wire/{escape}/*", "real/../../private/key.py"]
     call = serve(app)
 
     def replies(place):
@@ -280,6 +340,9 @@ def test_no_setting_or_link_makes_another_folder_a_dependency(app, tmp_path, ser
             ("references", {"symbol": place}),
             ("references", {"symbol": "Mine", "path": place}),
             ("related", {"symbol": place, "relation": "callees"}),
+            ("related", {"symbol": "Mine", "relation": "callers", "path": place}),
+            ("related", {"symbol": "Mine", "relation": "callees", "to": place}),
+            ("search_text", {"pattern": "def key", "path": f"{{wire,{place}}}"}),
             ("impact", {"path": place}),
         ]
         calls += [("definition", {"path": "use.py", "line": n, "symbol": "key"}) for n in (1, 2)]

@@ -12,6 +12,7 @@ from nib_indexer.analysis.chain import Chain, Consult
 from nib_indexer.analysis.changes import Changes
 from nib_indexer.analysis.changes_in_roots import changes_in_roots
 from nib_indexer.analysis.definitions import Definitions
+from nib_indexer.analysis.exports import exported
 from nib_indexer.analysis.exposure import Exposure, exposures
 from nib_indexer.analysis.hierarchy import Hierarchy
 from nib_indexer.analysis.impact import Impact, impact_of
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile, Use
     from nib_indexer.model.verdict import Verdict
     from nib_indexer.resolve.protocol import Resolver
+    from nib_indexer.workspace.dependencies import Mention
     from nib_indexer.workspace.snapshot import Snapshot
 
 Relation = Literal[
@@ -82,6 +84,9 @@ class Analysis:
     def exposures(self, symbol: Symbol) -> list[Exposure]:
         """Return the ways in which a symbol may be reached although no code names it."""
         return list(exposures(self.snapshot, self._syntax, symbol))
+
+    def exported(self, mention: Mention) -> list[Symbol]:
+        return exported(self.snapshot, mention)
 
     def walk(self) -> Walk:
         return Walk(self.snapshot, self.references)

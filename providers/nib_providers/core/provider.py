@@ -130,7 +130,6 @@ class Provider:
         return self.workspace.read(
             layout,
             lambda view: self._answer(tool, arguments, view, layout),
-            searched=arguments.get("path"),
             cancelled=cancelled,
         )
 

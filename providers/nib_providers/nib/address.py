@@ -116,7 +116,12 @@ def resolve_path_first(analysis: Analysis, written: str) -> Place:
     """For an argument called `path`, where a folder beats a symbol of the same name."""
     snapshot = analysis.snapshot
     path = snapshot.relative(written.strip() or ".")
-    return (path not in snapshot and _find_folder(snapshot, path)) or resolve(analysis, written)
+    if path not in snapshot and (folder := _find_folder(snapshot, path)):
+        return folder
+    place = resolve(analysis, written)
+    is_installed = isinstance(place, Named) and snapshot.package_of(place.symbols[0].path)
+    module = _installed(snapshot, written) if is_installed else None
+    return module if isinstance(module, Folder) else place
 
 
 def resolve_file(snapshot: View, written: str) -> str:
@@ -167,7 +172,12 @@ def _files_meant(snapshot: View, written: str) -> list[str]:
     path = snapshot.relative(written)
     if path in snapshot:
         return [path]
-    return [] if path in snapshot.skipped else files_ending(snapshot, path)
+    if path in snapshot.skipped:
+        return []
+    if (files := files_ending(snapshot, path)) or "/" not in path or path in snapshot.folders:
+        return files
+    installed = _installed(snapshot, written)
+    return [installed.path] if isinstance(installed, File) else []
 
 
 def _inside(analysis: Analysis, address: str, files: list[str], rest: str) -> Place:
@@ -220,16 +230,20 @@ def _container(analysis: Analysis, address: str) -> File | Folder:
         return folder
     if module := analysis.imports.module_path(".".join(names.split_name(address))):
         return File(module)
-    for package, _, rest in snapshot.dependencies.starting(address):
-        place = package.path + rest.replace(".", "/")
-        if snapshot.paths_under(place):
-            return Folder(place)
-        if files := [each for each in package.paths if place in (each, each.rpartition(".")[0])]:
-            return File(files[0])
+    if installed := _installed(snapshot, address):
+        return installed
     if "/" in path or path in snapshot.skipped or os.path.isfile(snapshot.root / path):
         raise NibError(snapshot.why_absent(path))
     advice = names.near_names(snapshot, address) or " Try search_text."
     raise NibError(f"No symbol or file {quoted(address)} in the index.{advice}")
+
+
+def _installed(snapshot: View, written: str) -> File | Folder | None:
+    """A part of a dependency, after the name of its package: `httpx/_api.py`, `rich.console`."""
+    for place in snapshot.dependencies.places(written):
+        if place in snapshot or snapshot.paths_under(place):
+            return File(place) if place in snapshot else Folder(place)
+    return None
 
 
 def _find_folder(snapshot: View, path: str) -> Folder | None:

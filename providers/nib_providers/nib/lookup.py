@@ -16,7 +16,7 @@ from nib_providers.nib.path_filter import PathFilter, read_filter
 from nib_providers.nib.reply import Reply, counted, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Snapshot, Symbol
+    from nib_indexer import Analysis, Snapshot, Symbol, View
 
 _MAX_TARGETS = 200
 # Room below which a further target would show too little to be of use.
@@ -68,7 +68,13 @@ def _definitions(analysis: Analysis, name: str) -> list[Symbol]:
     return names.symbols_named(analysis, name)
 
 
-def _why_none(snapshot: Snapshot, name: str, named: list[Symbol], within: PathFilter) -> str:
+def _why_none(snapshot: View, name: str, named: list[Symbol], within: PathFilter) -> str:
+    if not named and (mention := next(snapshot.dependencies.starting(name), None)):
+        return (
+            f"no symbol is named {quoted(name)}, here or in the installed "
+            f"{mention.package.dependency}. Try outline or search_text with path "
+            f"{quoted(mention.name)}.{names.near_names(snapshot, name)}"
+        )
     if not named:
         return f"no symbol is named {quoted(name)}.{names.near_names(snapshot, name)}"
     if kinds := sorted({each.kind for each in named if within.covers(each.path)}):

@@ -125,11 +125,13 @@ def _in_dependency(analysis: Analysis, written: str) -> list[Symbol]:
     """Read the start of a qualified name as an installed package: `requests.Session.get`."""
     snapshot = analysis.snapshot
     is_qualified = len(split_name(written)) > 1
-    for package, start, rest in snapshot.dependencies.starting(written) if is_qualified else ():
-        if not (parts := split_name(rest.replace("/", "."))):
+    for mention in snapshot.dependencies.starting(written) if is_qualified else ():
+        if not (parts := split_name(mention.rest.replace("/", "."))):
             continue
-        namesakes = package.definitions(parts[-1])
-        whole = [*split_name(start), *parts]
+        if found := analysis.exported(mention):
+            return found
+        namesakes = mention.package.definitions(parts[-1])
+        whole = [*split_name(mention.name), *parts]
         if found := (
             [each for each in namesakes if _is_in_folders(snapshot, each, whole)]
             or [each for each in namesakes if _is_in_folders(snapshot, each, parts)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer import NibError, everywhere, expand_braces, glob_matcher, inside_root
@@ -41,7 +42,10 @@ def _read_filter(snapshot: View, written: str) -> PathFilter:
     # Braces and `!` may be part of a name, as in a project template.
     if whole := _read_term(snapshot, written):
         return whole
-    terms = {term: _read_term(snapshot, term.removeprefix("!")) for term in expand_braces(written)}
+    terms = {
+        term: _read_term(snapshot, term.removeprefix("!"), is_taken=not term.startswith("!"))
+        for term in expand_braces(written)
+    }
     found = _combined(terms)
     if any(map(found.covers, snapshot.paths)):
         return found
@@ -60,14 +64,26 @@ def folders_ending(snapshot: View, tail: str) -> list[str]:
     return sorted(folder for folder in snapshot.folders if folder.endswith(f"/{tail}"))
 
 
-def _read_term(snapshot: View, term: str) -> PathFilter | None:
-    """Read a file, a folder, the end of a path or a glob, in that order. None if none is there."""
+def _read_term(snapshot: View, term: str, *, is_taken: bool = True) -> PathFilter | None:
+    """Read a path of the repository, or else one that starts with an installed package's name."""
     path = snapshot.relative(term) if term else ""
+    for place in chain([path], snapshot.dependencies.places(term)):
+        if is_taken:
+            snapshot.include(place)
+        if found := _read_path(snapshot, place):
+            note = f"path {quoted(term)} was taken as {place}."
+            return found if place == path else found._replace(notes=(note,))
+    return None
+
+
+def _read_path(snapshot: View, path: str) -> PathFilter | None:
+    """Read a file, a folder, the end of a path or a glob, in that order. None if none is there."""
     if path in ("", "."):
         return EVERYWHERE
     if path in snapshot or snapshot.paths_under(path):
         return PathFilter(_within([path]))
-    if places := files_ending(snapshot, path) + folders_ending(snapshot, path):
+    endings = files_ending(snapshot, path) + folders_ending(snapshot, path)
+    if places := [each for each in endings if not snapshot.package_of(each)]:
         return PathFilter(_within(places), (f"path {quoted(path)} was taken as {some(places)}.",))
     # Brackets are more often part of a name, as in `app/[id]`, than a set of letters.
     globs = dict.fromkeys((path.replace("[", "\\["), path)) if _is_glob(path) else ()

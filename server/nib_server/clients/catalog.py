@@ -18,7 +18,10 @@ AS_MODULE = ("-P", "-m", "nib_server")
 # What Codex passes on to a server, apart from what `env_vars` names.
 _CODEX_INHERITS = ("HOME", "PATH", "LANG", "LC_ALL", "LOGNAME", "SHELL", "TERM", "TMPDIR", "USER")
 # With these the server finds the same indexes, settings and dependencies as it does in a shell.
-_SHELL_VARIABLES = ("MCP_NIB_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "VIRTUAL_ENV")
+_SHELL_VARIABLES = (
+    *("MCP_NIB_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "VIRTUAL_ENV", "CONDA_PREFIX"),
+    *("GOPATH", "GOMODCACHE", "CARGO_HOME", "GRADLE_USER_HOME"),
+)
 
 
 @dataclass(frozen=True)

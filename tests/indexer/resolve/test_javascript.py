@@ -333,3 +333,23 @@ def test_unpacked_members_default_imports_and_signatures_without_semicolons(chec
           <T>(): {>Box}Box
         }
     """)
+
+
+def test_a_namespace_adds_members_to_a_function_or_a_class_of_its_name(check):
+    check("""
+        #- day.d.ts
+        export = day;
+        declare function day(text?: string): day.Day
+        declare function day(text: string, form: string): day.Day
+        declare namespace day {
+          class Day { {=format}format(): string }
+          namespace Day { function {=today}today(): Day }
+          function {=unix}unix(seconds: number): Day
+        }
+        #- a.ts
+        import day from './day';
+        day().{>format}format();
+        day.{>unix}unix(1).{>format}format();
+        day.Day.{>today}today().{>format}format();
+        class Other { format() {} }
+    """)

@@ -14,6 +14,8 @@ _STORES = (".pnpm", ".bun", ".store")
 def _find(disk: Disk, root: Path, manifests: list[Path]) -> Iterator[Dependency]:
     projects = dict.fromkeys([root, *(manifest.parent for manifest in manifests)])
     folders = [project / "node_modules" for project in projects]
+    owners = dict(zip(folders, projects, strict=True))
+    linked: dict[Path, Path] = {}
     for folder in folders:  # It grows, so that the outermost come first.
         for entry in disk.entries(folder):
             if entry.name in _STORES:
@@ -21,7 +23,10 @@ def _find(disk: Disk, root: Path, manifests: list[Path]) -> Iterator[Dependency]
             elif not entry.name.startswith("."):
                 for package in disk.entries(entry) if entry.name.startswith("@") else [entry]:
                     name = package.relative_to(folder).as_posix()
-                    yield Dependency(name, _version(disk, package), package, _provided(name))
+                    if folder in owners:
+                        linked.setdefault(Path(os.path.realpath(package)), owners[folder])
+                    version, owner = _version(disk, package), linked.get(package)
+                    yield Dependency(name, version, package, _provided(name), owner)
                     if (package / "node_modules").is_dir():
                         folders.append(package / "node_modules")
 

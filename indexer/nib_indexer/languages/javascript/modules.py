@@ -35,6 +35,9 @@ class JavaScriptModules(ModuleSystem):
     def module_up_to(self, file: SourceFile, each: Import, end: int) -> Meaning:
         return self.module(file, each)
 
+    def entry(self, package: str) -> Meaning:
+        return self._find("", package, True)
+
     def bind(self, file: SourceFile, each: Import) -> Meaning:
         found = super().bind(file, each)
         module = self.engine.value_of_meaning(self.module(file, each))

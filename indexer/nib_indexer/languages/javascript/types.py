@@ -16,6 +16,7 @@ from nib_indexer.resolve.syntax.meaning import (
     Role,
     external,
     meaning_of,
+    merge,
 )
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
 from nib_indexer.resolve.syntax.values import (
@@ -28,6 +29,7 @@ from nib_indexer.resolve.syntax.values import (
     Foreign,
     Function,
     Instance,
+    Overloads,
     Record,
     Signature,
     Super,
@@ -205,6 +207,8 @@ class TypeScriptTypes(Narrowing):
         if found.symbols:  # A class may have a static member and an instance member of one name.
             is_static = isinstance(receiver, Class)
             return found.keeping(e for e in found.symbols if ("static" in e.modifiers) == is_static)
+        if merged := self._in_merged_namespace(receiver, name, asker, role):
+            return merged
         if name == "prototype" and isinstance(receiver, Class):
             return Meaning((ForeignMember(name, receiver.instance),))
         if (
@@ -220,6 +224,24 @@ class TypeScriptTypes(Narrowing):
 
     def is_opaque(self, holder: Foreign, member: str) -> bool:
         return self.holds_nothing_of_ours(holder) and not _SLOTS.fullmatch(member)
+
+    def _in_merged_namespace(
+        self, receiver: Value, name: str, asker: SourceFile, role: Role
+    ) -> Meaning:
+        """What `namespace f` holds is a member of the function or class `f` beside it."""
+        match receiver:
+            case (Function() as function) | Overloads([function, *_]):
+                holder = self.engine.symbol_of(function)
+            case Class(Instance() as instance):
+                holder = instance.type
+            case _:
+                return UNKNOWN
+        namesakes = self.engine.file(holder.path).facts.symbols_named(holder.name) if holder else ()
+        return merge(
+            self.engine.member(self.engine.value_of_definition(each), name, asker, role)
+            for each in namesakes
+            if each.kind == "module" and holder and each.qualified == holder.qualified
+        )
 
     def _augmentation(self, receiver: Value, name: str) -> Meaning:
         """An interface of ours in a `declare` block adds members to an external one of its name."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from nib_indexer.model.facts import Import
 from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning
-from nib_indexer.resolve.syntax.namespaces import NamespaceModules
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, meaning_of
+from nib_indexer.resolve.syntax.namespaces import NamespaceModules, outwards
 from nib_indexer.resolve.syntax.values import Module
 
 
@@ -43,7 +43,27 @@ class PhpModules(NamespaceModules):
             return found
         return self.member(Module(self.name, ""), name, file)
 
+    def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
+        found = super().member(module, name, asker)
+        if found and not found.is_external:
+            return found
+        # Composer's autoloader finds a class in the file of its name.
+        files = (path for home in self._homes(module.name) for path in self.index.paths_under(home))
+        installed = meaning_of(
+            symbol
+            for path in files
+            if path.endswith(f"/{name}.php")
+            for symbol in self.index.facts(path).symbols_named(name)
+            if symbol.qualified == name and self.namespace_of(symbol) == module.name
+        )
+        return installed or found
+
+    def _homes(self, namespace: str) -> list[str]:
+        """Return the installed packages that may hold classes of a namespace."""
+        prefixes = filter(None, outwards(namespace))
+        return [home for prefix in prefixes for home in self.index.installed("php", prefix, "")]
+
     def _namespace(self, file: SourceFile, dotted: str) -> Meaning:
         """A class may bear the name of a namespace, so a path cannot be followed part by part."""
-        is_ours = not dotted or self.is_namespace(dotted)
-        return Meaning((Module(self.name, dotted),)) if is_ours else self.at_path(file, dotted)
+        is_known = not dotted or self.is_namespace(dotted) or self._homes(dotted)
+        return Meaning((Module(self.name, dotted),)) if is_known else self.at_path(file, dotted)

@@ -67,6 +67,9 @@ class PythonModules(ModuleSystem):
     def files_adding(self, owner: Symbol, name: str) -> Sequence[str]:
         return ()
 
+    def entry(self, package: str) -> Meaning:
+        return self._find("", package)
+
     def path_of(self, dotted: str) -> str | None:
         module = self.engine.value_of_meaning(self._find("", dotted))
         return module.path if isinstance(module, Module) else None

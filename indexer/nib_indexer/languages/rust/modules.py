@@ -242,21 +242,21 @@ class RustModules(ModuleSystem):
             except tomllib.TOMLDecodeError:
                 continue
             library, folder = manifest.get("lib"), dirname(path)
-            root = joined(folder, _setting(library, "path") or "src/lib.rs")
-            name = _setting(library, "name") or _setting(manifest.get("package"), "name")
+            root = joined(folder, setting(library, "path") or "src/lib.rs")
+            name = setting(library, "name") or setting(manifest.get("package"), "name")
             if name and root in self.index:
                 crates.libraries[name.replace("-", "_")] = root
             lists = (manifest.get(kind) for kind in ("bin", "test"))
             targets = [library, *(t for each in lists if isinstance(each, list) for t in each)]
-            crates.roots.update(joined(folder, p) for t in targets if (p := _setting(t, "path")))
-            declared = dict(_dependencies(manifest))
+            crates.roots.update(joined(folder, p) for t in targets if (p := setting(t, "path")))
+            declared = dict(declared_dependencies(manifest))
             crates.dependencies.update(declared)
             crates.downloads[folder] = {
                 name for name, entry in declared.items() if _is_download(entry)
             }
             patches = manifest.get("patch")
             for source in patches.values() if isinstance(patches, dict) else ():
-                crates.patched.update(dict(_dependencies({"dependencies": source})))
+                crates.patched.update(dict(declared_dependencies({"dependencies": source})))
             renames |= _renamed_dependencies(manifest) | _renamed_dependencies(
                 manifest.get("workspace")
             )
@@ -270,12 +270,12 @@ def _is_download(entry: Any) -> bool:
     return not (isinstance(entry, dict) and entry.keys() & {"path", "workspace"})
 
 
-def _dependencies(table: Any) -> Iterator[tuple[str, Any]]:
+def declared_dependencies(table: Any) -> Iterator[tuple[str, Any]]:
     for title, inner in table.items() if isinstance(table, dict) else ():
         if title.endswith("dependencies") and isinstance(inner, dict):
             yield from ((name.replace("-", "_"), entry) for name, entry in inner.items())
         else:
-            yield from _dependencies(inner)
+            yield from declared_dependencies(inner)
 
 
 def _renamed_dependencies(manifest: Any) -> dict[str, str]:
@@ -285,10 +285,10 @@ def _renamed_dependencies(manifest: Any) -> dict[str, str]:
         for title, table in tables
         if title.endswith("dependencies") and isinstance(table, dict)
         for alias, entry in table.items()
-        if (package := _setting(entry, "package")) and _setting(entry, "path")
+        if (package := setting(entry, "package")) and setting(entry, "path")
     }
 
 
-def _setting(table: Any, key: str) -> str:
+def setting(table: Any, key: str) -> str:
     value = table.get(key) if isinstance(table, dict) else None
     return value if isinstance(value, str) else ""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.skeleton import CALL, BindingKind, Span
 from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning
+from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning, kind_of
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.part import Part
 from nib_indexer.resolve.syntax.values import (
@@ -76,6 +76,10 @@ class Expressions(Part):
         for each in meaning.definitions:
             if isinstance(each, Symbol) and "getter" in each.modifiers:
                 return self._on_receiver(each, meaning.receiver)
+        # A namespace of the same name only adds members to a function or a class.
+        holders = meaning.keeping(each for each in meaning.definitions if kind_of(each) != "module")
+        if holders.symbols and holders != meaning:
+            return self.value_of_meaning(holders)
         values = [self._on_receiver(each, meaning.receiver) for each in meaning.definitions]
         if all(isinstance(each, Function | Signature | Overloads) for each in values):
             return overloads(function for each in values for function in _callables(each))

@@ -111,6 +111,10 @@ class ModuleSystem:
         """Return the file of a module by its full name."""
         return None
 
+    def entry(self, package: str) -> Meaning:
+        """Return the module that code at the root gets by importing a package's name."""
+        return UNKNOWN
+
     # Names
 
     def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:

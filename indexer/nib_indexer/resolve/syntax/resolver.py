@@ -14,7 +14,7 @@ from nib_indexer.model.verdict import Doubt, Grade, Link, Reason, Target, Verdic
 from nib_indexer.resolve.syntax import hierarchy
 from nib_indexer.resolve.syntax.engine import Engine
 from nib_indexer.resolve.syntax.guesses import could_mean, ranked_guesses
-from nib_indexer.resolve.syntax.meaning import Definition, Meaning
+from nib_indexer.resolve.syntax.meaning import Definition, Meaning, Role
 from nib_indexer.resolve.syntax.queries import Queries
 from nib_indexer.resolve.syntax.values import (
     Class,
@@ -142,6 +142,18 @@ class SyntaxResolver:
 
         systems = map(self._engine.module_system, self._index.cached("module systems", in_use))
         return next(filter(None, (each.path_of(dotted) for each in systems)), None)
+
+    def exported(self, system: str, package: str, names: Sequence[str]) -> list[Symbol]:
+        """Return what code reaches by importing a package, and then taking each name in turn."""
+        engine = self._engine
+        found = engine.module_system(system).entry(package)
+        module = engine.value_of_meaning(found)
+        if not (isinstance(module, Module) and module.path):
+            return []
+        asker = engine.file(module.path)
+        for name in names:
+            found = engine.member(engine.value_of_meaning(found), name, asker, Role.IMPORT)
+        return found.symbols if found.is_proven or found.is_exhaustive else []
 
     def _verdict(self, file: SourceFile, use: Use) -> Verdict:
         language = file.language

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.workspace.dependencies.catalog import Catalog, catalog_of
 
@@ -19,6 +19,15 @@ ECOSYSTEMS = ("python", "javascript", "go", "rust", "jvm", "php")
 """The folders of `languages` that have an `installed.py`."""
 
 _END_OF_NAME = re.compile(r"[./:\\#]|$")
+
+
+class Mention(NamedTuple):
+    """A package at the start of a qualified name or a path."""
+
+    ecosystem: str
+    package: Package
+    name: str
+    rest: str
 
 
 class Dependencies:
@@ -66,8 +75,8 @@ class Dependencies:
             path = path.rpartition("/")[0]
         return None
 
-    def starting(self, written: str) -> Iterator[tuple[Package, str, str]]:
-        """Yield the packages that a qualified name starts with: each with that start, and the rest.
+    def starting(self, written: str) -> Iterator[Mention]:
+        """Yield the packages that a qualified name starts with.
 
         A longer start comes first. Go code calls a package by the last part of its path.
         """
@@ -75,12 +84,20 @@ class Dependencies:
             start, rest = written[: end.start()], written[end.start() :]
             for name in ECOSYSTEMS:
                 for package in self.providing(name, start.replace("\\", ".")):
-                    yield package, start, rest
+                    yield Mention(name, package, start, rest)
         start, dot, rest = written.partition(".")
         for catalog in self._loaded("go"):
             for module, packages in catalog.by_name.items():
                 if re.sub(r"[./]v\d+$", "", module).endswith((f"/{start}", f"/go-{start}")):
-                    yield packages[0], start, dot + rest
+                    yield Mention("go", packages[0], start, dot + rest)
+
+    def places(self, written: str) -> Iterator[str]:
+        """Yield the files, folders and globs that a package's name, with more after it, may mean.
+
+        A package's own code comes before that of another which only describes it.
+        """
+        found = sorted(self.starting(written), key=lambda e: e.package.dependency.name != e.name)
+        yield from filter(None, (each.package.place(each.name, each.rest) for each in found))
 
     def _loaded(self, name: str) -> list[Catalog]:
         if (catalogs := self._catalogs.get(name)) is None:

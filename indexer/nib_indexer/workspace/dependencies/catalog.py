@@ -32,6 +32,8 @@ class Catalog:
         for dependency in ecosystem.find(self._disk, root, manifests):
             if self._is_installed(dependency) and not _is_indexed(dependency, root, snapshot):
                 self._add(Package(dependency))
+        for versions in self.by_name.values():  # The project's own, before a dependency's.
+            versions.sort(key=lambda package: package not in self.owners)
 
     def is_current(self) -> bool:
         return not self._disk.sentinel.tripped()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from nib_indexer.model.source import SourceFile
 
 _NOT_ITS_SOURCE = VERSION_CONTROL_FOLDERS | {"__pycache__", "node_modules"}
+_MODULE_SEPARATOR = re.compile(r"::|[.\\]")
 
 
 class Package:
@@ -46,15 +47,31 @@ class Package:
     def paths_under(self, folder: str) -> list[str]:
         return below(self.paths, folder)
 
+    def place(self, name: str, rest: str) -> str | None:
+        """Return the path that one of its names stands for, with a path or a module after it."""
+        if rest.startswith("/") and "*" in rest and ".." not in rest:
+            return self.path + rest
+        inner = _MODULE_SEPARATOR.sub("/", f".{name}{rest}" if self._is_archive else rest)
+        for place in (self.path + rest, self.path + inner)[self._is_archive :]:
+            if place in self or self.paths_under(place):
+                return place
+            if files := [each for each in self.paths if each.rpartition(".")[0] == place]:
+                return files[0]
+        return None
+
     def file(self, path: str) -> SourceFile:
         if path not in self._ids:
             raise NibError(f"{path[:300]} is not a file of {self.dependency}.")
         return source_of(self._ids[path])
 
-    def definitions(self, name: str) -> list[Symbol]:
-        """Return the symbols whose last name is `name`, parsing only the files that hold it."""
+    def definitions(self, name: str, stem: str | None = None) -> list[Symbol]:
+        """Return the symbols whose last name is `name`, parsing only the files that hold it.
+
+        With a `stem`, only files of that name count, whatever their suffixes.
+        """
+        paths = (each for each in self.paths if stem is None or f"/{stem}." in each)
         word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(literal := name.encode()))
-        contents = ((path, read_content(path).raw) for path in filter(language_of, self.paths))
+        contents = ((path, read_content(path).raw) for path in filter(language_of, paths))
         holders = [self._ids[path] for path, raw in contents if literal in raw and word.search(raw)]
         return [each for file in sources_of(holders) for each in file.facts.symbols_named(name)]
 

@@ -57,7 +57,7 @@ def lay_out(
     if repo:
         project, origin = _named(served, offered, repo)
         return Layout(project, origin, _beside(served, origin), is_chosen=True)
-    places = list(places_in(default.folder, addresses))
+    places = list(_places_in(default.folder, addresses))
     for origin in (*served, *offered) if places else ():
         for tree in work_trees_of(origin):
             if any(_lies_in(place, tree.top, served) for place in places):
@@ -68,7 +68,7 @@ def lay_out(
     return Layout(default, default, _beside(served, default))
 
 
-def places_in(folder: Path, addresses: Sequence[str]) -> Iterator[Path]:
+def _places_in(folder: Path, addresses: Sequence[str]) -> Iterator[Path]:
     """Yield the real path of each address that could leave the folder in which it is typed."""
     for address in addresses:
         path = _AFTER_THE_PATH.sub("", address.lstrip(_WRAPPING)).rstrip(_WRAPPING)

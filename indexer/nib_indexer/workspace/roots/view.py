@@ -29,11 +29,18 @@ _MEMOS = 4096
 _QUOTE_OR_PATH = re.compile(r"`[^`]*`|[^\s`:,;()]*[./][^\s`:,;().]*(?<!\.)")
 
 
+class NotIncludedError(Exception):
+    """A call must start over, in a view whose searches cover this package or file too."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+
 class View(Snapshot):
     """The first root's snapshot, widened by the other roots and by dependencies.
 
     A file's name is its relative path in the first root, and its absolute path anywhere else.
-    A dependency's files can be read, but are in no list or search unless it is one of the roots.
+    A dependency's files can be read, but are in no list or search until it is included.
     """
 
     def __init__(
@@ -44,15 +51,16 @@ class View(Snapshot):
         project: Path | None = None,
         shows_absolute: bool = False,
         dependencies: Dependencies | None = None,
-        loose_files: Sequence[str] = (),
+        included: Sequence[str] = (),
     ) -> None:
         """`project` is the folder of the first root where the user's relative paths start.
 
-        `loose_files` are files of dependencies to search as well.
+        `included` are files of dependencies to search as well, and those of `others` that are one.
         """
         self._first = first
         self._others = [Mount(each) for each in others]
-        self._loose_files = list(loose_files)
+        self._included = included
+        self._loose_files = list(filter(os.path.isfile, included))
         self._shows_absolute = shows_absolute
         self._prefix = "".join(
             f"{name}/" for name in (project or first.root).relative_to(first.root).parts
@@ -126,6 +134,13 @@ class View(Snapshot):
             mount.snapshot.prefetch(mount.path(n) for n in names if self.mount_of(n) is mount)
 
     # Lists and searches
+
+    def include(self, path: str) -> None:
+        """Have searches cover the dependency that a path or glob lies in, if it lies in one."""
+        if (package := self.package_of(path)) and package.paths:
+            place = path if path in package else package.path
+            if place not in self._included and package.path not in self._included:
+                raise NotIncludedError(place)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -17,8 +17,8 @@ from nib_indexer.files.rules import Rules, Selection
 from nib_indexer.store.location import checked_root
 from nib_indexer.workspace.dependencies import Dependencies
 from nib_indexer.workspace.repository import Repository
-from nib_indexer.workspace.roots.layout import Layout, Project, lay_out, places_in, work_trees_of
-from nib_indexer.workspace.roots.view import View
+from nib_indexer.workspace.roots.layout import Layout, Project, lay_out, work_trees_of
+from nib_indexer.workspace.roots.view import NotIncludedError, View
 from nib_indexer.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -99,29 +99,21 @@ class Workspace:
         layout: Layout,
         question: Callable[[View], T],
         *,
-        searched: str | None = None,
         cancelled: threading.Event | None = None,
     ) -> T:
-        """Answer `question` from a view that shows every write made before this call.
-
-        If the path `searched` is in a dependency, that is searched too.
-        """
-        roots = [layout.project.root, *filter(os.path.isdir, layout.others)]
+        """Answer `question` from a view that shows every write made before this call."""
+        included: tuple[str, ...] = ()
 
         def answer(snapshots: Sequence[Snapshot]) -> T:
-            view = self._view(layout, snapshots)
-            place = _dependency_at(view, searched) if searched else None
-            if place is None:
-                return question(view)
-            if os.path.isfile(place):
-                return question(self._view(layout, snapshots, (place.as_posix(),)))
-            raise _AlsoNeededError(place)
+            return question(self._view(layout, snapshots, included))
 
-        try:
-            return self._read(roots, answer, cancelled)
-        except _AlsoNeededError as needed:
-            roots.append(needed.root)
-        return self._read(roots, lambda each: question(self._view(layout, each)), cancelled)
+        while True:
+            others = filter(os.path.isdir, (*layout.others, *map(Path, included)))
+            repositories = list(map(self._repository, (layout.project.root, *others)))
+            try:
+                return Repository.read_together(repositories, answer, cancelled)
+            except NotIncludedError as missing:
+                included += (missing.place,)
 
     def close(self) -> None:
         with self._lock:
@@ -130,19 +122,11 @@ class Workspace:
                 repository.close()
             self._views = Lru(_KEPT_VIEWS)
 
-    def _read(
-        self,
-        roots: Sequence[Path],
-        question: Callable[[Sequence[Snapshot]], T],
-        cancelled: threading.Event | None,
-    ) -> T:
-        return Repository.read_together(list(map(self._repository, roots)), question, cancelled)
-
     def _view(
-        self, layout: Layout, snapshots: Sequence[Snapshot], loose_files: Sequence[str] = ()
+        self, layout: Layout, snapshots: Sequence[Snapshot], included: tuple[str, ...]
     ) -> View:
         """A view remembers what it has worked out, so it is kept for as long as it is true."""
-        key = layout, loose_files, tuple(each.root for each in snapshots)
+        key = layout, included, tuple(each.root for each in snapshots)
         view = self._views.get(key)
         is_same = view and [mount.snapshot for mount in view.mounts] == list(snapshots)
         if view is None or not is_same or not view.dependencies.is_current():
@@ -156,7 +140,7 @@ class Workspace:
                 project=layout.project.folder,
                 shows_absolute=layout.shows_absolute,
                 dependencies=Dependencies(homes),
-                loose_files=loose_files,
+                included=included,
             )
             self._views.put(key, view)
         return view
@@ -177,22 +161,6 @@ class Workspace:
         for root in self._open.keys() - kept:
             if time.monotonic() - self._last_used.get(root, 0) > _IDLE_SECONDS:
                 self._open.pop(root).close()
-
-
-class _AlsoNeededError(Exception):
-    """A call must start over, with one more root."""
-
-    def __init__(self, root: Path) -> None:
-        self.root = root
-
-
-def _dependency_at(view: View, searched: str) -> Path | None:
-    """Return the folder of the dependency that a path lies in, or the file if it names one."""
-    for place in places_in(view.project, [searched]):
-        name = view.name_of(place)
-        if name and (package := view.package_of(name)) and package.paths:
-            return place if name in package else Path(package.path)
-    return None
 
 
 def _around(folder: Path) -> Project:
