@@ -80,6 +80,8 @@ class Nesting:
         """Where the locals start that belong to the whole function, whatever block they are in."""
         self.modifiers: list[tuple[int, str]] = []
         """Each belongs to the symbols that start before it and are named after it."""
+        self.distinctions: dict[int, str] = {}
+        """By where a name starts, what tells it from a namesake in its qualified name."""
         self._members: set[tuple[int, str]] = set()
         self._tests: Counter[str] = Counter()
 
@@ -254,8 +256,9 @@ class Nesting:
             kind, name, outer.kind == ScopeKind.TYPE or "owner" in captures or is_in_unnamed_class
         )
         (start, head, body, end), lines = self._extents.of(captures[role][0], captures)
+        qualified = prefix + name + self.distinctions.get(offset, "")
         symbol = Symbol(
-            *(self._path, len(draft.symbols), name, prefix + name, kind, *lines, outer.symbol),
+            *(self._path, len(draft.symbols), name, qualified, kind, *lines, outer.symbol),
             *(sort == "declaration", is_attribute, start, head, offset, body, end),
             self._modifiers_in(start, offset),
         )

@@ -34,6 +34,7 @@ TEST = "test"
 TITLE_SEPARATOR = " > "
 
 _PATH_SEPARATOR = re.compile(r"::|[./<]")
+_TYPE_PARAMETERS = re.compile(r"<[\w,]+>(?=\.|$)")
 _SUFFIX = re.compile(r"[mc]?js|[jt]sx?|[ch](?:c|h|pp|xx)?|inl|vue|svelte|astro")
 
 
@@ -69,6 +70,12 @@ class Symbol(NamedTuple):
     @property
     def title(self) -> str:
         return self.name[1:-1] if self.kind == TEST else self.name
+
+    @property
+    def plainly_qualified(self) -> str:
+        """Less the `<T>` that tells a generic type from a namesake beside it."""
+        has_none = "<" not in self.qualified
+        return self.qualified if has_none else _TYPE_PARAMETERS.sub("", self.qualified)
 
     @property
     def is_type(self) -> bool:

@@ -37,6 +37,8 @@ def symbols_named(analysis: Analysis, written: str) -> list[Symbol]:
     if not found and parts:
         namesakes = analysis.snapshot.definitions(parts[-1])
         found = _ending_in(namesakes, parts) or _in_module(analysis, namesakes, parts)
+        if "<" in written:
+            found = [each for each in found if each.qualified == written] or found
     found = found or _in_dependency(analysis, written)
     return best_first(found or tests_titled(analysis.snapshot, written))
 
@@ -45,9 +47,9 @@ def symbols_in_file(analysis: Analysis, path: str, written: str) -> list[Symbol]
     """The definitions of a name in one file. A full qualified name beats the end of one."""
     symbols = analysis.snapshot.facts(path).symbols
     parts = split_name(written)
-    spellings = written, ".".join(parts)
     return best_first(
-        [symbol for symbol in symbols if symbol.qualified in spellings]
+        [symbol for symbol in symbols if symbol.qualified == written]
+        or [symbol for symbol in symbols if symbol.plainly_qualified == ".".join(parts)]
         or [symbol for symbol in symbols if symbol.name == written]
         or _ending_in(symbols, parts)
         or _imported(analysis, path, parts)
@@ -108,7 +110,7 @@ def _has_titles(symbol: Symbol, written: str) -> bool:
 
 def _ending_in(symbols: Iterable[Symbol], parts: list[str]) -> list[Symbol]:
     tail = f".{'.'.join(parts)}"
-    return [symbol for symbol in symbols if f".{symbol.qualified}".endswith(tail)]
+    return [symbol for symbol in symbols if f".{symbol.plainly_qualified}".endswith(tail)]
 
 
 def _in_module(analysis: Analysis, namesakes: Sequence[Symbol], parts: list[str]) -> list[Symbol]:

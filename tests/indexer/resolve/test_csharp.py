@@ -158,3 +158,52 @@ def test_a_project_sees_what_it_references(check):
         var cart = new {>core}Cart();
         var legacy = new {?only}Legacy();
     """)
+
+
+def test_every_branch_of_a_conditional_is_read(check):
+    check("""
+        #- a.cs
+        class Cart {
+            int {=total}Total(int n) => n;
+        #if FAST
+            void Run() {}
+        #else
+            void {=slow}Slow() { {>total}Total(1); }
+        #endif
+        #if FAST
+            void Ship(int a) {
+        #else
+            void Ship(Cart other) { {>slow}Slow();
+        #endif
+                {>total}Total(2);
+            }
+        }
+    """)
+
+
+def test_this_ref_locals_and_the_value_of_a_setter(check):
+    check("""
+        #- a.cs
+        class Line { public int {=price}Price; }
+        class Cart {
+            int {=field}value, {=count}Count;
+            Line[] lines;
+            Line this[int at] { get => lines[{>field}value]; set { value.{>price}Price = 1; } }
+            System.Text.Encoding {=coding}Encoding => {>!}Encoding.UTF8;
+            bool Equals(Cart other) => {>!}Equals(lines, other.lines);
+            void Run() {
+                var own = this; own.{>count}Count = this[0].{>price}Price;
+                ref var first = ref lines[0]; first.{>price}Price = 1;
+                {?coding}Encoding.GetBytes("");
+            }
+        }
+    """)
+
+
+def test_type_arguments_choose_between_a_member_and_an_extension(check):
+    check("""
+        #- a.cs
+        class Cart { public object {=plain}Get(string key) => 1; }
+        static class Typed { public static T {=typed}Get<T>(this Cart cart, string k) => default; }
+        class Main { void Run(Cart cart) { cart.{>plain}Get("a"); cart.{>typed}Get<int>("a"); } }
+    """)

@@ -187,3 +187,18 @@ def test_any_text_gets_a_well_formed_reply_or_a_refusal(shop, text):
         except ToolError as refusal:
             said = str(refusal)
         assert said
+
+
+def test_a_generic_type_beside_its_namesake_has_an_address_of_its_own(ask_about):
+    nib = ask_about("""
+        #- Store.cs
+        class Store { public void Put() {} }
+        class Store<T> : Store { public Store() {} public new void Put() {} public void Get() {} }
+        #- Main.cs
+        class Main { void Run(Store plain) { plain.Put(); }
+        void Run() { new Store<int>().Put(); } }
+    """)
+    assert nib("references", symbol="Store.cs::Store.Put").locations == ["Main.cs:1"]
+    assert nib("references", symbol="Store<T>.Put").locations == ["Main.cs:2"]
+    assert nib("references", symbol="Store.cs::Store<T>.Store").locations == ["Main.cs:2"]
+    assert nib("find_symbol", name="Store.Get").names == ["Store<T>.Get"]

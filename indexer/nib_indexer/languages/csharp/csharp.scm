@@ -9,6 +9,9 @@
 (interface_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
 (delegate_declaration name: (_) @name) @definition.type
+[(class_declaration name: (_) @twin) (record_declaration name: (_) @twin)
+ (struct_declaration name: (_) @twin) (interface_declaration name: (_) @twin)
+ (delegate_declaration name: (_) @twin)]
 (delegate_declaration type: (_) @operand name: (_) @expression.gives)
 (base_list [(identifier) (generic_name) (qualified_name) (alias_qualified_name)] @base)
 (primary_constructor_base_type type: (_) @base)
@@ -50,9 +53,15 @@
 ((attribute name: (identifier) @_name) @modifier.test
  (#any-of? @_name "Fact" "Theory" "Test" "TestCase" "TestCaseSource" "TestMethod" "DataTestMethod"))
 
-; Scopes and locals
+; Scopes and locals. `this` is no named node, so `(_)` does not match it.
 [(lambda_expression) (anonymous_method_expression)] @closure
 (property_declaration type: (_) @type accessors: (_ (accessor_declaration body: (_)) @closure))
+([(property_declaration type: (_) @operand
+    accessors: (_ (_ name: ["set" "init" "add" "remove"] body: (_) @expression.setter)))
+  (indexer_declaration type: (_) @operand
+    accessors: (_ (_ name: ["set" "init" "add" "remove"] body: (_) @expression.setter)))
+  (event_declaration type: (_) @operand
+    accessors: (_ (_ name: ["set" "init" "add" "remove"] body: (_) @expression.setter)))])
 [(block) (arrow_expression_clause) (for_statement) (foreach_statement) (using_statement)
  (catch_clause) (switch_expression_arm) (query_expression)] @scope
 (extension_declaration) @generic
@@ -64,9 +73,10 @@
 (implicit_parameter) @parameter @use
 (type_parameter_constraints_clause) @constraints @operands @expression.constraints
 (type_parameter name: (_) @type_parameter)
+(variable_declaration type: (_) @type (variable_declarator name: (_) @local "this" @value))
 (variable_declaration type: (_) @type (variable_declarator name: (_) @local (_)? @value))
 (foreach_statement type: (_) @type left: (identifier) @local)
-(foreach_statement left: (_) @target right: (_) @operand) @expression.iterate
+(foreach_statement left: (_) @target right: _ @operand) @expression.iterate
 ([(declaration_expression type: (_) @type name: (_) @local)
   (declaration_pattern type: (_) @type name: (_) @local)
   (recursive_pattern type: (_)? @type name: (_) @local)
@@ -100,13 +110,13 @@
 (member_binding_expression) @binding
 (generic_name) @generic_name
 (tuple_element name: (_) @label)
-(argument name: (_) @label (_) @labelled .)
+(argument name: (_) @label [(_) "this"] @labelled .)
 (attribute_argument name: (_) @label (_) @labelled .)
 (anonymous_object_creation_expression (identifier) @label . "=")
 (with_initializer . (identifier) @label (_) @labelled)
 (subpattern . (identifier) @label (_) @labelled)
 (subpattern . (member_access_expression expression: (identifier) @label))
-(initializer_expression (assignment_expression left: (identifier) @label right: (_) @labelled))
+(initializer_expression (assignment_expression left: (identifier) @label right: _ @labelled))
 
 ; Calls
 (invocation_expression function: (_) @callee arguments: (_) @operands) @call
@@ -120,7 +130,7 @@
 (declaration_expression (_) @operand .) @expression.declaration
 (return_statement (_) @returned)
 (arrow_expression_clause (_) @returned)
-(lambda_expression body: (expression) @returned)
+(lambda_expression body: [(expression) "this"] @returned)
 
 ; Expressions
 ([(object_creation_expression (initializer_expression) @operand)
@@ -128,16 +138,16 @@
   (array_creation_expression (initializer_expression) @operand)] @expression.initialized)
 (initializer_expression) @operands @expression.fields
 (collection_expression) @operands @expression.collection
-(with_expression . (_) @operand) @expression.record
-(is_pattern_expression expression: (_) @operand pattern: (_) @operand) @expression.match
-(switch_expression . (_) @operand (switch_expression_arm . (_) @operand) @expression.match)
-(switch_statement value: (_) @operand body: (_ (switch_section . (pattern) @operand) @expression.match))
+(with_expression . _ @operand) @expression.record
+(is_pattern_expression expression: _ @operand pattern: (_) @operand) @expression.match
+(switch_expression . _ @operand (switch_expression_arm . (_) @operand) @expression.match)
+(switch_statement value: _ @operand body: (_ (switch_section . (pattern) @operand) @expression.match))
 [(negated_pattern) (and_pattern) (or_pattern) (parenthesized_pattern)] @operands @expression.pattern
 (declaration_pattern name: (_) @operand) @expression.pattern
 (recursive_pattern type: (_) @operand (property_pattern_clause) @operand) @expression.cast
 (recursive_pattern !type) @operands @expression.pattern
 (property_pattern_clause) @expression.fields
-(cast_expression type: (_) @operand value: (_) @operand) @expression.cast
+(cast_expression type: (_) @operand value: _ @operand) @expression.cast
 (as_expression right: (_) @operand) @expression.cast
 (default_expression type: (_) @operand) @expression.cast
 (array_creation_expression type: (_) @operand) @expression.cast
@@ -148,10 +158,10 @@
   (checked_expression (_) @operand) (conditional_access_expression (_) @operand .)]
   @expression.same)
 (await_expression (_) @operand) @expression.await
-(assignment_expression left: (_) @target right: (_) @operand) @expression.assign
+(assignment_expression left: _ @target right: _ @operand) @expression.assign
 [(tuple_expression) (parenthesized_variable_designation)] @operands @expression.tuple
-(conditional_expression consequence: (_) @operand alternative: (_) @operand) @expression.either
-(binary_expression operator: "??") @operands @expression.coalesce
+(conditional_expression consequence: _ @operand alternative: _ @operand) @expression.either
+(binary_expression left: _ @operand operator: "??" right: _ @operand) @expression.coalesce
 (binary_expression operator: ["+" "-" "*" "/" "%" "<<" ">>" "&" "|" "^"]) @operands
   @expression.arithmetic
 ([(binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) (is_expression)]
@@ -159,7 +169,7 @@
 (switch_expression) @arms
 (throw_expression) @expression.never
 (typeof_expression) @expression.typeof
-(element_access_expression expression: (_) @operand subscript: (_) @operands) @expression.item
+(element_access_expression expression: _ @operand subscript: (_) @operands) @expression.item
 (query_expression (select_clause (_) @operand) .) @expression.query
 
 ; Types

@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from tree_sitter import Node
 
 from nib_indexer.extract.gather import Batch, Gatherer
 from nib_indexer.extract.imports import import_row
+from nib_indexer.languages.csharp.gather_branches import conditional_noise
 from nib_indexer.model.facts import link_key
+from nib_indexer.model.skeleton import Span
 
 _QUALIFYING = ("member_access_expression", "member_binding_expression", "qualified_name")
 
 
 class CSharpGatherer(Gatherer):
+    @staticmethod
+    def noise(data: bytes) -> list[Span]:
+        return sorted(conditional_noise(data))
+
+    def take_twin(self, batch: Batch) -> None:
+        """Beside another type of its name, a generic one goes by `Store<T>`."""
+        namesakes: dict[tuple[Node | None, str], dict[int, list[str]]] = defaultdict(dict)
+        for name in batch.nodes:
+            parameters = list(map(self.text, _type_parameters_beside(name)))
+            holder = name.parent and name.parent.parent
+            namesakes[holder, self.text(name)][name.start_byte] = parameters
+        for twins in namesakes.values():
+            if len(set(map(len, twins.values()))) > 1:
+                generic = {start: f"<{','.join(names)}>" for start, names in twins.items() if names}
+                self.nesting.distinctions |= generic
+
     def take_using(self, batch: Batch) -> None:
         """An alias keeps its target as the module. A global one is passed on to its project."""
         for node in batch.nodes:
@@ -64,7 +84,7 @@ class CSharpGatherer(Gatherer):
             self.draft.add_expression("either", node.byte_range, results)
 
 
-def _type_parameters_beside(clause: Node) -> list[Node]:
-    siblings = clause.parent.named_children if clause.parent else []
+def _type_parameters_beside(node: Node) -> list[Node]:
+    siblings = node.parent.named_children if node.parent else []
     lists = (each for each in siblings if each.type == "type_parameter_list")
     return [parameter.children[-1] for each in lists for parameter in each.named_children]

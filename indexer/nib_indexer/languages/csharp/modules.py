@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from nib_indexer.languages.csharp.projects import Projects, Using
-from nib_indexer.model.facts import TYPE_KINDS, Import, Symbol, link_key
+from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol, link_key
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role, external, meaning_of, merge
@@ -100,7 +100,9 @@ class CSharpModules(NamespaceModules):
         return len(applied.operands) - 1 if applied and applied.operands[0][1] == name_end else 0
 
     def of_arity(self, found: Meaning, arity: int) -> Meaning:
-        others = {e for e in found.symbols if e.kind in TYPE_KINDS and self.arity(e) != arity}
+        """A method's type arguments may be left out, and a type's may not."""
+        kinds = TYPE_KINDS | CALLABLE_KINDS if arity else TYPE_KINDS
+        others = {e for e in found.symbols if e.kind in kinds and self.arity(e) != arity}
         kept = tuple(each for each in found.definitions if each not in others)
         return found._replace(definitions=kept)
 
@@ -120,7 +122,7 @@ class CSharpModules(NamespaceModules):
         return tuple(
             each
             for each in self.index.definitions(symbol.name)
-            if each.qualified == symbol.qualified and each.kind == symbol.kind
+            if each.plainly_qualified == symbol.plainly_qualified and each.kind == symbol.kind
             if self.governs(each.path) and self.package_of(each) == whole
         )
 

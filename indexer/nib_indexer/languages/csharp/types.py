@@ -10,6 +10,7 @@ from nib_indexer.languages.csharp.modules import CSharpModules
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
 from nib_indexer.model.skeleton import CALL, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
+from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role, external
 from nib_indexer.resolve.syntax.namespaces import outwards
@@ -18,6 +19,7 @@ from nib_indexer.resolve.syntax.values import (
     Class,
     Foreign,
     Instance,
+    Local,
     Module,
     Signature,
     Value,
@@ -25,12 +27,13 @@ from nib_indexer.resolve.syntax.values import (
 )
 
 _ATTRIBUTE = "Attribute"
+_TO_SPAN = 1
 
 
 class CSharpTypes(CSharpExpressions):
     self_names = ("this", "new")
     super_names = ("base",)
-    inferred_types = ("var",)
+    inferred_types = ("var", "var?", "ref var", "ref readonly var", "scoped var")
     top_types = ("dynamic",)
     iterable_type = "IEnumerable"
     final_types = ("string", "bool", "char", "Type", ARRAY)
@@ -52,7 +55,7 @@ class CSharpTypes(CSharpExpressions):
         return Class(own if word == "this" else next(iter(self.engine.supertypes(own)), None))
 
     def other_spellings(self, symbol: Symbol) -> Iterable[str]:
-        if symbol.kind == "method" and symbol.qualified.split(".")[-2:] == [symbol.name] * 2:
+        if _is_constructor(symbol):
             return "this", "base", "new"
         short = symbol.name.removesuffix(_ATTRIBUTE)
         return (short,) if symbol.kind == "class" and short not in ("", symbol.name) else ()
@@ -68,10 +71,25 @@ class CSharpTypes(CSharpExpressions):
         if role != Role.TYPE and file.facts.scopes[scope].kind == ScopeKind.TYPE:
             is_own = any(self._is_in(file, scope, each) for each in found.symbols)
             found = found if is_own else self.header_parameter(file, scope, name) or found
-        if not found or (role == Role.ANY and self._stands_for_its_type(file, found, span)):
+        if not found:
             return UNKNOWN
+        if role == Role.ANY:
+            found = self._unless_its_type(file, found, span)
         modules = self._modules(file)
         return modules.of_arity(found, modules.written_arity(file, span[1])) if scope else found
+
+    def special_meaning(self, file: SourceFile, name: Span) -> Meaning | None:
+        """A setter has a `value` that nobody declares."""
+        if file.span(*name) != "value" or file.facts.members.has(name[0]):
+            return None
+        for _, scope in file.facts.scopes_around(name[0]):
+            if setter := file.facts.expression_at(scope.span, "setter"):
+                declared = self.engine.look_up(file, "value", name[0], Role.ANY)
+                if any(isinstance(each, Local) for each in declared.definitions):
+                    return None
+                taken = self.engine.type_of(file, setter.operands[0])
+                return Meaning((ForeignMember("value", taken),))
+        return None
 
     def member_at(
         self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
@@ -82,7 +100,11 @@ class CSharpTypes(CSharpExpressions):
             full = self.engine.member(receiver, name + _ATTRIBUTE * is_attribute, file, role)
             found = full if full.symbols else self.engine.member(receiver, name, file, role)
             return modules.of_arity(found, modules.written_arity(file, end)) or found
-        return super().member_at(file, receiver, name, offset, role)
+        arity = modules.written_arity(file, end)
+        if role == Role.TYPE or receiver is None or not arity:
+            return super().member_at(file, receiver, name, offset, role)
+        found = modules.of_arity(self.engine.member(receiver, name, file, role), arity)
+        return modules.of_arity(self.extended(file, found, receiver, name, offset, role), arity)
 
     def complete(
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
@@ -111,7 +133,7 @@ class CSharpTypes(CSharpExpressions):
         return external(file.span(*label)) if is_unnamed else UNKNOWN
 
     def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
-        is_type = symbol.kind in TYPE_KINDS or symbol.qualified.endswith(f"{use.name}.{use.name}")
+        is_type = symbol.kind in TYPE_KINDS or _is_constructor(symbol)
         return is_type or not file.facts.type_names.has(use.offset)
 
     # Types
@@ -130,7 +152,15 @@ class CSharpTypes(CSharpExpressions):
     def converts(self, value: Value) -> bool:
         if isinstance(value, Instance):
             return bool(self.engine.own_member(value.type, "implicit"))
-        return isinstance(value, Foreign) and value.name == "Span"
+        return False
+
+    def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
+        if isinstance(wanted, Foreign) and wanted.name == "Span" and isinstance(actual, Foreign):
+            if actual.name in ("string", ARRAY):
+                return _TO_SPAN
+            if actual.name not in self.library.types:
+                return None
+        return super().conversion(actual, wanted, asker)
 
     def dispatches(self, base: Symbol, override: Symbol) -> bool:
         is_virtual = base.kind == "interface" or "override" in override.modifiers
@@ -149,15 +179,25 @@ class CSharpTypes(CSharpExpressions):
         is_written = call and file.names.starting_at(span[0]) == span
         return bool(call and is_written and file.facts.expression_at(call.operands[0], "attribute"))
 
-    def _stands_for_its_type(self, file: SourceFile, found: Meaning, name: Span) -> bool:
+    def _unless_its_type(self, file: SourceFile, found: Meaning, name: Span) -> Meaning:
         """With a property `Color Color`, the first word of `Color.Red` is the type."""
         member = file.names.starting_at(name[1] + 1)
-        if not (member and file.facts.members.has(member[0]) and found.symbols):
-            return False
-        value = self.engine.value_of_meaning(found)
-        if not (isinstance(value, Instance) and value.type.name == file.span(*name)):
-            return False
-        reached = self.engine.member(value, file.span(*member), file, Role.ANY).symbols
-        return bool(reached) and all(
-            "static" in each.modifiers or each.kind in ("constant", *TYPE_KINDS) for each in reached
-        )
+        if not (member and file.data[name[1]] == ord(".") and found.symbols):
+            return found
+        value, word = self.engine.value_of_meaning(found), file.span(*name)
+        reached = self.engine.member(value, file.span(*member), file, Role.ANY)
+        if isinstance(value, Instance) and value.type.name == word:
+            is_static = reached.symbols and all(
+                "static" in each.modifiers or each.kind in ("constant", *TYPE_KINDS)
+                for each in reached.symbols
+            )
+            return UNKNOWN if is_static else found
+        is_namesake = isinstance(value, Foreign) and value.origin.rpartition(".")[2] == word
+        if not is_namesake or found.symbols[0].is_type or self.is_declared(reached):
+            return found
+        is_own = any(e.path == file.path and e.start <= name[0] < e.end for e in found.symbols)
+        return UNKNOWN if is_own else found.undecided(Doubt.SEVERAL_DEFINITIONS, word)
+
+
+def _is_constructor(symbol: Symbol) -> bool:
+    return symbol.kind == "method" and symbol.plainly_qualified.split(".")[-2:] == [symbol.name] * 2

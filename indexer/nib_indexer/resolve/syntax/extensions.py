@@ -103,6 +103,8 @@ class ExtensibleTypes(TypeRules):
         is_called = role == Role.CALLEE
         if any(each.kind not in CALLABLE_KINDS for each in found.symbols):
             return found
+        if not is_called and found.is_external and self.is_declared(found):
+            return found
         receiver = OPAQUE if isinstance(receiver, External) else receiver
         costs = {
             each: self._fit(receiver, self.extended_type(each), file)

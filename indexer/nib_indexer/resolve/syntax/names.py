@@ -220,7 +220,10 @@ class Names(Part):
         ):
             return UNKNOWN
         bases = [each for each in self.lineage(found.receiver, file) if isinstance(each, Foreign)]
-        return external(f"{bases[0].name}.{file.span(*name)}") if bases else UNKNOWN
+        word = file.span(*name)
+        if not bases and self.library(file).has_member("Object", word):
+            return external(f"Object.{word}")
+        return external(f"{bases[0].name}.{word}") if bases else UNKNOWN
 
     def _latest_first(self, file: SourceFile, found: Meaning, offset: int) -> Meaning:
         """In straight-line code, the assignment nearest above a use is the one that it sees."""

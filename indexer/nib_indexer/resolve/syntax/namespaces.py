@@ -117,7 +117,7 @@ class NamespaceModules(ModuleSystem):
     def top_level(self, name: str) -> dict[str, list[Symbol]]:
         by_namespace = defaultdict(list)
         for symbol in self.index.definitions(name):
-            if symbol.qualified == name and self.is_kin(symbol.path):
+            if symbol.plainly_qualified == name and self.is_kin(symbol.path):
                 by_namespace[self.namespace_of(symbol)].append(symbol)
         return by_namespace
 

@@ -94,7 +94,7 @@ class SyntaxResolver:
     def is_constructor(self, symbol: Symbol) -> bool:
         names = self._engine.rules_of(self._index.language_of(symbol.path)).constructor_names
         return symbol.kind == "method" and symbol.name in (
-            names or symbol.qualified.split(".")[-2:-1]
+            names or symbol.plainly_qualified.split(".")[-2:-1]
         )
 
     def owner(self, member: Symbol) -> Symbol | None:
@@ -167,7 +167,8 @@ class SyntaxResolver:
         receiver = next(self._types_of(meaning.receiver, file), None)
         if meaning.is_proven and isinstance(outside := meaning.definitions[0], External):
             return Verdict(Grade.EXTERNAL, package=outside.name.strip("."), receiver=receiver)
-        grade = Grade.ONE_OF if meaning.is_exhaustive else Grade.GUESS
+        may_be_outside = any(isinstance(each, External) for each in meaning.definitions)
+        grade = Grade.ONE_OF if meaning.is_exhaustive and not may_be_outside else Grade.GUESS
         return Verdict(
             Grade.PROVEN if meaning.is_proven else grade,
             self._targets(meaning.definitions),
