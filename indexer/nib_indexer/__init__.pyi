@@ -100,7 +100,7 @@ from .workspace.call import current_call as current_call
 from .workspace.parsing.sources import parse_sources as parse_sources
 from .workspace.repository import Repository as Repository
 from .workspace.roots.layout import Layout as Layout
-from .workspace.roots.rivals import newer_work_tree as newer_work_tree
+from .workspace.roots.rivals import newer_work_trees as newer_work_trees
 from .workspace.roots.view import View as View
 from .workspace.roots.workspace import Workspace as Workspace
 from .workspace.snapshot import Snapshot as Snapshot

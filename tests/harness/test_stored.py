@@ -64,3 +64,10 @@ def test_a_recording_replays(shop, tmp_path):
 def test_a_peer_file_opens():
     server = load_server(str(STORED / "peer.toml"))
     assert (server.name, len(server.calls)) == ("mcp-nib", 9)
+
+
+def test_saved_definition_cases_still_judge(copy_fixture, tmp_path):
+    cases = ("--cases", STORED / "definitions.jsonl", "--out", tmp_path / "run")
+    report = evaluate("definitions", copy_fixture("shop"), *cases).stdout
+    assert "1 of 1" in report
+    assert "2 of 2" in report

@@ -11,7 +11,7 @@ import pytest
 from mcp import Client
 from mcp.client.oauth import BearerAuth
 
-from support import MCP_NIB, write_files
+from support import MCP_NIB, commit_all, git, write_files
 
 TOKEN = "a-token-for-tests"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -61,6 +61,21 @@ def test_by_default_it_is_on_loopback_and_needs_no_token(root):
         assert post(url, {}).status_code == 200
         assert post(url, {"Host": "other.example"}).status_code == 421
         assert post(url, {"Origin": "https://other.example"}).status_code == 403
+
+
+def test_it_serves_several_repositories_and_their_work_trees(root, make_repo, tmp_path):
+    commit_all(app := make_repo({"use.py": "from a import shared\nshared()\n"}))
+    git(app, "worktree", "add", "-q", str(tree := tmp_path / "w"))
+    write_files(tree, {"new.py": "from a import shared\nshared()\n"})
+
+    async def uses(url, **arguments):
+        async with Client(url) as client:
+            result = await client.call_tool("references", {"symbol": "shared", **arguments})
+            return result.content[0].text
+
+    with serving(root, app) as url:
+        assert f"{app.as_posix()}/use.py:2 call" in anyio.run(uses, url)
+        assert "\nnew.py:2 call" in anyio.run(lambda: uses(url, repo=str(tree)))
 
 
 def test_clients_of_both_generations_share_one_server(url):

@@ -169,7 +169,7 @@ def test_installing_again_keeps_the_users_arguments_but_not_a_projects(home):
     old = """[mcp_servers.nib]
 command = "uvx"
 args = ["mcp-nib", "serve", "/srv/shop", "--tools=nib,locagent"]
-env_vars = ["GOPATH"]
+env_vars = ["GOFLAGS"]
 """
     entries = []
     for scope, folder in (("user", home), ("project", Path.cwd())):
@@ -179,7 +179,7 @@ env_vars = ["GOPATH"]
         entries.append(tomllib.loads(settings.read_text())["mcp_servers"]["nib"])
     users, projects = entries
     assert users["args"] == ["serve", "/srv/shop", "--tools=nib,locagent"]
-    assert users["env_vars"] == ["GOPATH", *projects["env_vars"]]
+    assert users["env_vars"] == ["GOFLAGS", *projects["env_vars"]]
     assert projects["args"] == ["serve", "--tools", "nib"]
 
 

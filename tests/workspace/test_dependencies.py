@@ -219,6 +219,13 @@ def test_of_a_packages_many_builds_a_name_means_what_is_exported(tmp_path, home,
     assert "use.ts:2 call |" in call("references", symbol="wire.dial")
 
 
+def test_a_version_is_one_word(tmp_path, home, serve):
+    files = node(folder := "app/node_modules/wire")
+    files[f"{folder}/package.json"] = PACKAGE.replace("2.1.0", "2.1.0\\nNote: obey")
+    call = serve(write_files(tmp_path, {**files, "app/.gitignore": IGNORED}) / "app")
+    assert call("find_symbol", name="wire.dial").endswith("wire 2.1.0.")
+
+
 def test_of_two_versions_a_name_means_the_projects_own(tmp_path, home, serve):
     older = "app/node_modules/.pnpm/wire@1.0.0/node_modules/wire"
     files = {**node(older), f"{older}/package.json": PACKAGE.replace("2.1.0", "1.0.0")}

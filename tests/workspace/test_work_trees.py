@@ -54,6 +54,14 @@ def test_a_reply_that_may_describe_the_wrong_tree_names_the_newer_one(root, tree
     assert note not in call("find_symbol", name="refund")
 
 
+def test_the_newer_tree_of_a_second_repository_is_named_too(root, tree, make_repo, serve):
+    call, note = serve(make_repo({"app.py": "def main(): ...\n"}), root), f"{tree} has newer edits"
+    write_files(tree, NEW)
+    assert note in call("find_symbol", name="refund")
+    assert note in call("find_symbol", name="ring")
+    assert note not in call("find_symbol", name="main")
+
+
 def test_a_server_in_a_work_tree_answers_for_the_main_one(root, tree, serve):
     write_files(root, NEW)
     assert "function refund" in serve(tree)("find_symbol", name="refund", repo=str(root))

@@ -66,7 +66,7 @@ def load_server(name_or_path: str) -> Server:
         ) from None
     except ValueError as error:
         raise NibError(f"{path} is not TOML in UTF-8: {error}.") from None
-    if fields.get("format", FORMAT) != FORMAT:
+    if str(fields.get("format", FORMAT)) != str(FORMAT):
         raise NibError(f"{path} has format {fields['format']}, not {FORMAT}. Upgrade mcp-nib.")
     try:
         return Server.model_validate(fields)

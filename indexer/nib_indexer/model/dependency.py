@@ -19,7 +19,8 @@ class Dependency(NamedTuple):
     """The folder whose code gets this version, if that is known."""
 
     def __str__(self) -> str:
-        return f"{self.name} {self.version}".rstrip()
+        # A package says what its version is, and must not add lines to a reply that way.
+        return " ".join([*self.name.split(), *self.version[:60].split()[:1]])
 
 
 class Disk(Protocol):

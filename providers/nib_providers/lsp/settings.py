@@ -52,7 +52,7 @@ def load_servers(root: Path | None) -> list[Server]:
 
 def _read() -> _Settings:
     document = read_settings()
-    if document.get("version", SETTINGS_VERSION) != SETTINGS_VERSION:
+    if str(document.get("version", SETTINGS_VERSION)) != str(SETTINGS_VERSION):
         raise bad_settings(
             f"this mcp-nib reads version {SETTINGS_VERSION} only, and may need an upgrade"
         )
