@@ -11,6 +11,7 @@ _COMMANDS = {
     "retrieval": "Measure explore without labels.",
     "definitions": "Compare the index's definitions with a language server's.",
     "references": "Compare references with the uses that a compiler found.",
+    "tests": "Compare the tests to run with those that execute a function.",
     "parity": "Send the same calls to each surface, and compare the replies.",
     "mine": "Turn a repository's history into tasks.",
     "agents": "Run an agent with and without an MCP server.",

@@ -1,0 +1,1 @@
+"""Scores `related` with `tests` against the tests that really execute a function."""
