@@ -114,6 +114,8 @@ class References:
                 external.append(Step(path, line=use.line))
         usage.awaits_verdicts |= any(verdict.is_pending for verdict in verdicts)
         symbol = usage.symbols[0]
+        for at, doubt in (e for s in usage.symbols for e in self._syntax.injections(file, s)):
+            steps.append(Step(file.enclosing(at) or path, doubt, "use", at, file.line_of(at)))
         if dialect := dialect_of(path, self._snapshot.family_of(symbol.path)):
             steps += template_uses(file, dialect, symbol)
         usage.check_off(seen, steps, external)

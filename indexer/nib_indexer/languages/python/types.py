@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from types import MappingProxyType
 
+from nib_indexer.languages.python import fixtures
 from nib_indexer.languages.python.managers import generated_member
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import CALL, Binding, BindingKind, Expression, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
+from nib_indexer.model.verdict import Reason
 from nib_indexer.resolve.syntax.arguments import value_span
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role
@@ -46,7 +49,7 @@ _ENUMS = frozenset(
 _TRANSPARENT_TYPES = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "Mapped"}
 )
-_PLAIN_DECORATORS = re.compile(r"(property|method|cache|override|final|contextmanager|setter)$")
+_PLAIN_DECORATORS = re.compile(r"(property|method|cache|override|final|contextmanager|setter|fixture)$")
 _PLAIN_VALUES = (OPAQUE, Foreign("str"), Foreign("bytes"), Foreign("int"))
 _STAND_INS = re.compile(r"Mock$|Proxy|Lazy|^(TypeVar|NewType|NamedTuple|TypedDict|Enum)$")
 
@@ -91,9 +94,15 @@ class PythonTypes(TypeRules):
         binding, scopes = file.facts.bindings[number], file.facts.scopes
         holder = scopes[scopes[binding.scope].parent]
         if binding.kind != BindingKind.RECEIVER or holder.kind != ScopeKind.TYPE:
-            return None
+            return fixtures.injected_value(self.engine, file, number)
         own = self.engine.type_of_scope(file, holder)
         return Class(own) if file.facts.bound_name(number) == "cls" else own
+
+    def injections(self, file: SourceFile, symbol: Symbol) -> Iterable[tuple[int, Reason | None]]:
+        return fixtures.requests(self.engine, file, symbol)
+
+    def other_spellings(self, symbol: Symbol) -> Iterable[str]:
+        return filter(None, [fixtures.fixture_name(self.engine.file(symbol.path), symbol)])
 
     def rest_parameter(self, binding: Binding, written: Value) -> Value:
         if binding.kind == BindingKind.KEYWORDS:

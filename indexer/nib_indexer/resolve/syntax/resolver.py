@@ -69,6 +69,10 @@ class SyntaxResolver:
         is_spelled = use.name == symbol.name or use.name in self._by_rule(symbol)
         return reason if reason and is_spelled and could_mean(engine, file, use, symbol) else None
 
+    def injections(self, file: SourceFile, symbol: Symbol) -> Iterable[tuple[int, Reason | None]]:
+        """Yield the bytes at which a file asks for a symbol, as a test does for a fixture."""
+        return self._engine.rules(file).injections(file, symbol)
+
     # Symbols
 
     def identity(self, symbol: Symbol) -> SymbolId:

@@ -330,6 +330,10 @@ class TypeRules(Operators):
         """Yield the names that stand for a symbol by the language's rules, such as a getter's."""
         return ()
 
+    def injections(self, file: SourceFile, symbol: Symbol) -> Iterable[tuple[int, Reason | None]]:
+        """Yield the bytes at which a file has a framework hand it a symbol, each with any doubt."""
+        return ()
+
     def can_label(self, file: SourceFile, label: Span, symbol: Symbol) -> bool:
         """Whether a label of which nothing is known may name a symbol."""
         return symbol.kind == "field" and not self.is_dynamic
