@@ -15,7 +15,8 @@ from .analysis.steps import is_type as is_type
 from .analysis.steps import name_of as name_of
 from .analysis.steps import path_of as path_of
 from .analysis.steps import symbols_among as symbols_among
-from .analysis.tests import TEST_DEPTH as TEST_DEPTH
+from .analysis.tests import Found as Found
+from .analysis.tests import Selection as Selection
 from .analysis.third_party import Findings as Findings
 from .analysis.usage import Usage as Usage
 from .analysis.walk import Walk as Walk
@@ -91,6 +92,8 @@ from .resolve.scip.importing import refresh_scip as refresh_scip
 from .resolve.scip.view import scip_coverage as scip_coverage
 from .resolve.scip.wire import ScipFile as ScipFile
 from .resolve.scip.wire import read_scip as read_scip
+from .runners.runner import Case as Case
+from .runners.runner import Command as Command
 from .store.location import checked_root as checked_root
 from .store.manifest import NAME as NAME
 from .store.manifest import read_manifest as read_manifest

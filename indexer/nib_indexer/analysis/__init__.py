@@ -20,8 +20,9 @@ from nib_indexer.analysis.imports import Imports
 from nib_indexer.analysis.messages import Messages
 from nib_indexer.analysis.references import References
 from nib_indexer.analysis.routes import Routes
-from nib_indexer.analysis.steps import Covers, Follow, Node, path_of, symbols_among
-from nib_indexer.analysis.tests import Tests
+from nib_indexer.analysis.steps import Covers, Follow, Node, Step, path_of, symbols_among
+from nib_indexer.analysis.suites import Suites
+from nib_indexer.analysis.tests import Selection, select_tests
 from nib_indexer.analysis.third_party import ThirdParty
 from nib_indexer.analysis.walk import Walk
 from nib_indexer.resolve.cache import CachingResolver
@@ -57,6 +58,7 @@ class Analysis:
         self.imports = Imports(snapshot, syntax, chain)
         self.third_party = ThirdParty(snapshot, syntax, chain)
         self.routes = Routes(snapshot, syntax)
+        self.messages = Messages(snapshot, syntax)
         self.calls = Calls(
             snapshot,
             chain,
@@ -64,9 +66,9 @@ class Analysis:
             self.references,
             self.hierarchy,
             self.routes,
-            Messages(snapshot, syntax),
+            self.messages,
         )
-        self.tests = Tests(snapshot, self.calls)
+        self.suites = Suites(snapshot, self.hierarchy)
 
     def about(self, nodes: Collection[Node]) -> Analysis:
         """Return the analysis for a subject. One in a dependency must be seen from the inside."""
@@ -105,6 +107,9 @@ class Analysis:
             "tests": partial(self.calls.users, among=among),
         }
         return steps[relation]
+
+    def tests(self, walk: Walk, subject: Collection[Node], depth: int, covers: Covers) -> Selection:
+        return select_tests(self, walk, map(Step, subject), depth, covers)
 
     def changes_since(self, base: str, covers: Covers) -> Changes:
         return changes_in_roots(self.snapshot, base, covers)

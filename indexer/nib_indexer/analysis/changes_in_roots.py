@@ -39,7 +39,12 @@ def _add(changes: Changes, mount: Mount, base: str, covers: Covers) -> None:
     for change in own.present:
         node = change.node
         named = mount.name(node) if isinstance(node, str) else mount.symbol(node)
-        changes.present.append(change._replace(node=named))
+        changes.present.append(
+            change._replace(node=named, origin=change.origin and mount.name(change.origin))
+        )
     changes.removed += map(mount.symbol, own.removed)
     changes.deleted_files += mount.names(own.deleted_files)
+    changes.rebound |= {mount.name(path): names for path, names in own.rebound.items()}
+    changes.has_diverged |= own.has_diverged
+    changes.diff_chars += own.diff_chars
     changes.not_compared += mount.names(own.not_compared)

@@ -42,6 +42,7 @@ _SUM_AT_END = re.compile(rf"""(?<=/)(["'])\s*[+.]\s*{_OPERAND}""")
 _LEADING_VARIABLE = re.compile(r"^(?:[$#]?\{+[^{}]*\}+|\$\w+|%[sv])(?=/)")
 _VERB_BEFORE = re.compile(rf"(?<![a-z])({_VERBS})(?:\w*(?:<.*>)?\(|[\"']?,)?\s*[fr$@]?$", re.I)
 _VERB_AFTER = re.compile(rf"[^;)]*?\bmethod[\"']?\s*[:=]\s*[\"']({_VERBS})", re.I)
+_START_OF_AN_ARGUMENT = re.compile(r"""(?:[fr$@]?["'`][^\s"'`]*|[\w$.]*)\Z""")
 _BY_NAME = (
     r"""(?:reverse\w*\(|url_for\(|route\(|redirect\(|\burl )\s*["'](?:[\w.:-]*[:.])?{0}["']"""
     r"|\b{0}_(?:path|url)\b"
@@ -147,6 +148,12 @@ def _requests(file: SourceFile, offset: int) -> Iterator[Request]:
             url = f"/{url}"
         if request := Request.read(url):
             yield request._replace(method=method)
+
+
+def method_at(file: SourceFile, offset: int) -> str:
+    """Return the HTTP method of the request whose first argument holds a byte, or else `ANY`."""
+    before = file.span(max(offset - _NEARBY_BYTES, 0), offset)
+    return _method(_START_OF_AN_ARGUMENT.sub("", before), "")
 
 
 def _method(before: str, after: str) -> str:

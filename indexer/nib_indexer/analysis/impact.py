@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import splitext
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.analysis.steps import Node, Remark, Step, symbols_among
-from nib_indexer.analysis.tests import TEST_DEPTH, once_each
+from nib_indexer.analysis.changes import How, bound_name
+from nib_indexer.analysis.steps import (
+    Node,
+    Remark,
+    Step,
+    everywhere,
+    is_type,
+    path_of,
+    symbols_among,
+)
+from nib_indexer.analysis.tests import Selection, select_tests
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.verdict import Doubt, Reason
+from nib_indexer.ranking.index.roles import is_prose
 
 if TYPE_CHECKING:
     from nib_indexer.analysis import Analysis
@@ -17,37 +28,96 @@ if TYPE_CHECKING:
     from nib_indexer.workspace.snapshot import Snapshot
 
 
+_TEST_DEPTH = 2
+_FOLDER_FILES = ("__init__", "index", "mod")
+
+
 class Impact(NamedTuple):
     users: list[Step]
-    """The uses outside of tests."""
-    tests: list[Step]
+    """The uses outside of tests. Those in code that has changed itself come last."""
+    tests: Selection
 
 
 def impact_of(analysis: Analysis, changes: Changes, walk: Walk) -> Impact:
-    tests = analysis.tests
+    suites = analysis.suites
     changed = list(filter(_is_code, symbols_among(change.node for change in changes.present)))
     holders = (each for symbol in changed for each in _with_holders(analysis.snapshot, symbol))
     stand_ins = (each for symbol in changes.removed for each in _stand_ins(analysis, symbol))
     nodes: list[Node] = list(dict.fromkeys([*holders, *stand_ins]))
-    orphans = {(at.node, at.line): at for at in _uses_of_removed(analysis, changes.removed)}
-    known = walk.reach(nodes, analysis.follow("tests", nodes), depth=1)
-    uses = ({(at.node, at.line): at for at in known} | orphans).values()
-    edited = (each for each in changed if each.kind in ("function", "method", "test"))
-    reaching = [
-        *(Step(each, remark=Remark.EDITED) for each in edited if tests.is_test(each)),
-        *tests.reaching(walk, nodes, TEST_DEPTH),
-        *(step for step in uses if tests.is_test(step.node)),
-        *map(_as_guess, tests.reaching(walk, [node for node, _ in orphans], 2)),
+    edited = set(nodes)
+    loose = [
+        *(step for step in _uses_of_rebound(analysis, changes) if step.node not in edited),
+        *_uses_of_removed(analysis, changes.removed),
+        *_uses_of_moved(analysis, changes),
     ]
-    return Impact([step for step in uses if not tests.is_test(step.node)], once_each(reaching))
+    source = [node for node in nodes if not suites.is_test_code(node)]
+    known = walk.reach(source, analysis.follow("tests", source), depth=1)
+    uses = {(at.node, at.line): at for at in (*known, *loose) if not suites.is_test_code(at.node)}
+    users = sorted(uses.values(), key=lambda step: (not step.is_proven, step.node in edited))
+    starts = [*_starts(analysis, changes, nodes), *loose]
+    return Impact(users, select_tests(analysis, walk, starts, _TEST_DEPTH, everywhere))
+
+
+def _starts(analysis: Analysis, changes: Changes, nodes: list[Node]) -> Iterator[Step]:
+    """Yield where the search for tests begins. In a file or a group, that is at the new lines."""
+    lines = {each.node: each.new_lines for each in changes.present if each.new_lines}
+    files = (
+        each.node
+        for each in changes.present
+        if isinstance(each.node, str) and each.how is not How.IMPORTS and not is_prose(each.node)
+        if each.how is not How.ADDED or not analysis.snapshot.facts(each.node).symbol_count
+    )
+    is_new = {each.node for each in changes.present if each.how is How.ADDED}.__contains__
+    for node in (*nodes, *files):
+        if not isinstance(node, str) and analysis.suites.is_case(node):
+            yield Step(node, remark=Remark.EDITED)
+        elif node in lines:
+            yield from (Step(node, kind="use", offset=at) for at in lines[node])
+        elif not (is_new(node) and analysis.suites.is_test_code(node) and is_type(node)):
+            yield Step(node)
 
 
 def _is_code(symbol: Symbol) -> bool:
     return symbol.kind != "heading"
 
 
-def _as_guess(step: Step) -> Step:
-    return step._replace(reason=step.reason or Reason(Doubt.REMOVED, "a name that it reaches"))
+def _uses_of_rebound(analysis: Analysis, changes: Changes) -> Iterator[Step]:
+    """Yield the uses of a name whose import has changed, also where a file takes it from there."""
+    snapshot = analysis.snapshot
+    for path, names in changes.rebound.items():
+        if snapshot.out_of_time:
+            return
+        wanted = {path: names}
+        for step in analysis.imports.importers(path):
+            imports = analysis.imports.of(step.path)
+            taken = {bound_name(e) for e, paths in imports if e.name in names and path in paths}
+            wanted[step.path] = taken
+        for holder, own in wanted.items():
+            for name in sorted(own):
+                file = snapshot.file(holder)
+                uses = (e for e in file.uses_of(name) if e.kind in ("call", "use"))
+                steps = (
+                    Step.at(file, use) for use in uses if not use.receiver and not use.is_label
+                )
+                yield from (step._replace(remark=Remark.REBOUND) for step in steps)
+
+
+def _uses_of_moved(analysis: Analysis, changes: Changes) -> Iterator[Step]:
+    """Yield the imports that still name a file's old place, and the uses of what they bind."""
+    snapshot = analysis.snapshot
+    for change in (each for each in changes.present if each.origin):
+        *folders, name = splitext(change.origin)[0].split("/")
+        word = folders[-1] if folders and name in _FOLDER_FILES else name
+        reason = Reason(Doubt.MOVED, change.origin)
+        for path in snapshot.files_with_word(word) if not snapshot.out_of_time else ():
+            if snapshot.family_of(path) != snapshot.family_of(path_of(change.node)):
+                continue
+            for each, reached in analysis.imports.of(path):
+                if word in each.words and not reached:
+                    file = snapshot.file(path)
+                    yield Step(path, reason, "import", each.offset, each.line)
+                    uses = (e for e in file.uses_of(bound_name(each)) if e.kind != "import")
+                    yield from (Step.at(file, use, reason) for use in uses)
 
 
 def _with_holders(snapshot: Snapshot, symbol: Symbol) -> Iterator[Symbol]:

@@ -39,6 +39,11 @@ class Messages:
                         calls = (e for e in file.uses_of(sender) if self._sent(file, e) == message)
                         yield from (Step.at(file, each) for each in calls)
 
+    def taken_by(self, method: Symbol) -> list[Symbol]:
+        """Return the types of the messages that a method handles."""
+        mediators = _mediators(self._snapshot.file(method.path))
+        return [message for each in mediators for message in self._handled_by(method, each)]
+
     def _sent(self, file: SourceFile, use: Use) -> Symbol | None:
         call = file.facts.call_of(use.end)
         values = (

@@ -34,7 +34,9 @@ class Revision:
     def __init__(self, snapshot: Snapshot, name: str) -> None:
         self._snapshot = snapshot
         self._root = snapshot.root
-        self._tree = _tree_of(self._root, name)
+        found = _named(self._root, name)
+        self._tree = _tree_of(self._root, name, found)
+        self.has_diverged = _has_diverged(self._root, found)
         self.blobs: dict[str, str] = {}
         self.submodules: list[str] = []
         for record in self._list("ls-tree", "-r", "-z", self._tree):
@@ -93,16 +95,51 @@ class Revision:
         return os.fsdecode(run_git(self._root, *arguments)).split("\0")[:-1]
 
 
-def _tree_of(root: Path, name: str) -> str:
+def _named(root: Path, name: str) -> str:
+    """Return the object that a name stands for. As in git, `main...` is where HEAD left main."""
     if work_tree_around(root) is None:
         raise NibError("Could not look: impact compares with git, and this is no git work tree.")
+    other, dots, own = (name, "", "") if ":" in name else name.partition("...")
     try:
-        # In two steps, since a suffix would become part of a revision such as `:/message`.
-        found = _verified(root, name)
+        found = _verified(root, other or "HEAD")
+        if not dots:
+            return found
+        head = _verified(root, "HEAD")
+        is_here = _verified(root, f"{own or 'HEAD'}^{{commit}}") == head
+        fork = _merge_base(root, found, head)
+    except NibError as error:
+        raise _refusal(name, str(error), _advice(root)) from None
+    if not is_here:
+        raise _refusal(name, "the work tree is what is compared", "Check that branch out first.")
+    if not fork:
+        raise _refusal(name, "it has no commit in common with HEAD", _advice(root))
+    return fork
+
+
+def _tree_of(root: Path, name: str, found: str) -> str:
+    try:
+        # A step of its own, since a suffix would become part of a revision such as `:/message`.
         return _verified(root, f"{found}^{{tree}}")
     except NibError as error:
-        cause = f"Could not compare with `{printable(name[:120])}` ({error})."
-        raise NibError(f"{cause} {_advice(root)}") from None
+        raise _refusal(name, str(error), _advice(root)) from None
+
+
+def _has_diverged(root: Path, found: str) -> bool:
+    """Whether this is a commit that HEAD does not descend from."""
+    with suppress(NibError):
+        commit, head = _verified(root, f"{found}^{{commit}}"), _verified(root, "HEAD")
+        return commit != head and _merge_base(root, commit, head) != commit
+    return False
+
+
+def _merge_base(root: Path, one: str, other: str) -> str:
+    with suppress(NibError):
+        return run_git(root, "merge-base", "--end-of-options", one, other).decode().strip()
+    return ""
+
+
+def _refusal(name: str, cause: str, advice: str) -> NibError:
+    return NibError(f"Could not compare with `{printable(name[:120])}` ({cause}). {advice}")
 
 
 def _advice(root: Path) -> str:

@@ -23,6 +23,7 @@ Covers = Callable[[str], bool]
 class Remark(StrEnum):
     IN_A_BASE = "in a base"
     EDITED = "edited"
+    REBOUND = "its import changed"
 
 
 class Step(NamedTuple):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from nib_indexer.analysis.steps import Follow, Node, Step, name_of
+from nib_indexer.base.errors import NibError
 from nib_indexer.base.paths import source_first
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.workspace.call import CallContext, current_call
@@ -13,6 +14,8 @@ from nib_indexer.workspace.call import CallContext, current_call
 if TYPE_CHECKING:
     from nib_indexer.analysis.references import References
     from nib_indexer.workspace.snapshot import Snapshot
+
+T = TypeVar("T")
 
 # A few steps from a common name lies the whole repository, which nobody waits for.
 _SECONDS = 8
@@ -47,7 +50,7 @@ class Walk:
         for level in range(1, depth + 1):
             following: dict[Node, bool] = {}
             for node, is_proven in frontier.items():
-                for step in self._steps(follow, node):
+                for step in self.steps(follow, node):
                     if not (is_proven or step.is_proven):
                         self.dropped_guesses = True
                         continue
@@ -77,7 +80,7 @@ class Walk:
         for _ in range(depth):
             following = []
             for node in frontier:
-                for step in self._steps(follow, node):
+                for step in self.steps(follow, node):
                     if not (guesses or step.is_proven):
                         continue
                     line = step.call_line or step.line
@@ -90,14 +93,20 @@ class Walk:
             frontier = following
         return []
 
-    def _steps(self, follow: Follow, node: Node) -> list[Step]:
+    def steps(self, follow: Callable[[Node], list[T]], node: Node) -> list[T]:
         """The first step may take all the time that a call has, and the others what is left."""
         late = self._snapshot.out_of_time or self._call.elapsed > self._deadline
         if self._steps_left < _MAX_STEPS and (late or self._steps_left <= 0):
             self._stopped = True
             return []
-        self._snapshot.checkpoint()
-        steps = follow(node)
+        try:
+            self._snapshot.checkpoint()
+            steps = follow(node)
+        except NibError:
+            self._call.check_cancelled()
+            if self._steps_left == _MAX_STEPS or not self._snapshot.out_of_time:
+                raise
+            return []  # One step overran the call, but those before it stand.
         self._references.stop_after(self._deadline)
         self._steps_left -= len(steps) + 1
         return steps

@@ -48,6 +48,13 @@ class Doubt(Enum):
     PROPERTY = "a template may read it as `{}`"
     BEHIND = "the step to `{}` is a guess"
     URL = "its URL fits {}"
+    UNCALLED = "it uses `{}`, whose members a framework may call"
+    REGISTERED = "it uses `{}`, for which a framework may call the code"
+    SENT = "it uses `{}`, which the handler only sends"
+    SHARED = "`{}` holds a use for some of its tests"
+    LOADED = "it imports {}"
+    SPELLED = "a string spells `{}`"
+    MOVED = "{} was moved"
     REMOVED = "{} was removed"
 
 

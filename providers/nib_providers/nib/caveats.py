@@ -9,7 +9,7 @@ from nib_indexer import Skip, everywhere, path_of
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Covers, Node, Snapshot, Step, Symbol, Walk
+    from nib_indexer import Covers, Node, Snapshot, Step, Symbol, Walk
     from nib_providers.core.call import Call
 
 _ALSO_USED_FROM = {
@@ -44,11 +44,6 @@ def note_limits(reply: Reply, walk: Walk) -> None:
         )
     if walk.dropped_guesses:
         reply.footnote("guesses that lie behind another guess were not followed.")
-
-
-def note_set_ups(reply: Reply, analysis: Analysis, tests: list[Step]) -> None:
-    if names := list(dict.fromkeys(each.qualified for each in analysis.tests.set_ups(tests))):
-        reply.footnote(f"the tests that rest on set-up code reach it too: {some(names, 3)}.")
 
 
 def note_guesses(reply: Reply, steps: list[Step]) -> None:

@@ -16,6 +16,7 @@ from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgume
 from nib_providers.nib.hits import node_hit, step_hit
 from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.reply import Reply, quoted, some
+from nib_providers.nib.tests import list_tests, note_ends
 
 if TYPE_CHECKING:
     from nib_indexer import Change, Changes, Snapshot
@@ -23,12 +24,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NAMES_IN_A_NOTE = 20
+_LEAST_CHARS = 1400
+_CLOSING_CHARS = 150
 
 
 def impact(
     call: Call,
     base: Annotated[
-        str, Field(min_length=1, max_length=500, description="A git revision")
+        str, Field(min_length=1, max_length=500, description="A git revision; main... for a branch")
     ] = "HEAD",
     path: PathArgument = None,
     limit: Limit = DEFAULT_LIMIT,
@@ -41,45 +44,44 @@ def impact(
     within = read_filter(snapshot, path)
     within.explain(reply)
     changes = analysis.changes_since(base.strip(), within.covers)
+    if changes.has_diverged:
+        reply.headnote(
+            f"{quoted(base)} is no ancestor of HEAD, so what changed there since shows here, in "
+            f"reverse. For this branch's own changes pass {quoted(f'{base.strip()}...')}."
+        )
     _note_what_has_no_address(reply, changes)
     if not (changes.present or changes.removed or changes.deleted_files):
         reply.note(f"no changes since {quoted(base)} in the indexed files.")
         return reply.result()
-    _note_top_level_changes(reply, snapshot, changes)
     walk = analysis.walk()
     users, tests = analysis.impact(changes, walk)
     caveats.note_limits(reply, walk)
     caveats.note_servers(reply, call)
-    caveats.note_set_ups(reply, analysis, tests)
     paths = [path_of(each.node) for each in changes.present]
     caveats.note_flaws(reply, snapshot, paths)
     caveats.note_skipped_code(reply, snapshot, paths + changes.deleted_files)
+    note_ends(reply, tests)
 
-    def section(title: str, items: Sequence[T], as_hit: Callable[[T], Hit], later: int) -> None:
-        """List one page, leaving their share of the room to the sections that come later."""
+    def section(title: str, items: Sequence[T], as_hit: Callable[[T], Hit], share: float) -> None:
         reply.note(f"{title}: {len(items) or 'none found'}.")
-        with reply.holding_back(reply.room * later // (later + 1)):
+        with reply.holding_back(int(reply.room * (1 - share))):
             reply.page(items, as_hit, limit, offset)
 
-    section(
-        f"changed or added since {quoted(base)}", changes.present, partial(_change_hit, snapshot), 2
-    )
-    section("uses of what changed", users, partial(step_hit, snapshot), 1)
-    section("tests that reach it", tests, partial(step_hit, snapshot), 0)
+    # A reply that is longer than the diff saves its reader nothing, unless more was asked for.
+    is_brief = limit == DEFAULT_LIMIT and not offset
+    spare = reply.room - max(changes.diff_chars - reply.used - _CLOSING_CHARS, _LEAST_CHARS)
+    with reply.holding_back(max(spare, 0) if is_brief else 0):
+        title = f"changed or added since {quoted(base)}"
+        section(title, changes.present, partial(_change_hit, snapshot), 0.4)
+        section("uses of what changed", users, partial(step_hit, snapshot), 0.35)
+        reply.note(f"tests that reach it: {len(tests.tests) or 'none found'}.")
+        list_tests(reply, analysis, tests.tests, limit, offset)
     return reply.result()
 
 
 def _change_hit(snapshot: Snapshot, change: Change) -> Hit:
-    return node_hit(snapshot, change.node)._replace(remarks=(change.how,))
-
-
-def _note_top_level_changes(reply: Reply, snapshot: Snapshot, changes: Changes) -> None:
-    nodes = (change.node for change in changes.present)
-    if files := [node for node in nodes if isinstance(node, str) and snapshot.language_of(node)]:
-        reply.footnote(
-            f"imports or top-level code changed in {some(files, 3)}; "
-            "related with relation=importers lists what rests on that."
-        )
+    how = f"{change.how} from {change.origin}" if change.origin else change.how
+    return node_hit(snapshot, change.node)._replace(remarks=(how,))
 
 
 def _note_what_has_no_address(reply: Reply, changes: Changes) -> None:

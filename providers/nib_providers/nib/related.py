@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from nib_indexer import (
-    TEST_DEPTH,
     NibError,
     Relation,
     Step,
@@ -25,6 +24,7 @@ from nib_providers.nib.omissions import omissions
 from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.reply import Reply, counted, quoted, size
 from nib_providers.nib.subject import subject_of
+from nib_providers.nib.tests import list_tests, note_ends, steps_to
 
 if TYPE_CHECKING:
     from nib_indexer import Analysis, Node, Snapshot, Walk
@@ -88,7 +88,8 @@ def related(
         return reply.result()
     within.explain(reply)
     walk = analysis.walk()
-    found = _reach(reply, analysis, walk, relation, nodes, depth)
+    tests = analysis.tests(walk, nodes, depth, within.covers) if relation == "tests" else None
+    found = steps_to(tests) if tests else _reach(analysis, walk, relation, nodes, depth)
     caveats.note_limits(reply, walk)
     steps = [step for step in found if within.covers(step.path)]
     if not found:
@@ -101,7 +102,13 @@ def related(
     _qualify(reply, analysis, relation, nodes, found, depth)
     caveats.note_servers(reply, call)
     caveats.note_steps(reply, call.snapshot, nodes, steps, slice(offset, offset + limit))
-    reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
+    if tests:
+        note_ends(reply, tests, nodes, depth)
+    if tests and found:
+        listed = [each for each in tests.tests if within.covers(each.case.path)]
+        list_tests(reply, analysis, listed, limit, offset)
+    else:
+        reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
     return reply.result()
 
 
@@ -133,10 +140,8 @@ def _ends(analysis: Analysis, reply: Reply, written: str, relation: Relation) ->
 
 
 def _reach(
-    reply: Reply, analysis: Analysis, walk: Walk, relation: Relation, nodes: list[Node], depth: int
+    analysis: Analysis, walk: Walk, relation: Relation, nodes: list[Node], depth: int
 ) -> list[Step]:
-    if relation == "tests":
-        return _tests(reply, analysis, walk, nodes, depth)
     # One step gives all overrides; a second would lead down again, to the siblings.
     levels = 1 if relation == "overrides" else depth
     steps = walk.reach(nodes, analysis.follow(relation, nodes), levels)
@@ -186,17 +191,6 @@ def _qualify(
         caveats.note_unparsed_users(reply, analysis.snapshot, symbols[0])
     for omitted in omissions(analysis, relation, nodes):
         reply.footnote(omitted)
-
-
-def _tests(
-    reply: Reply, analysis: Analysis, walk: Walk, nodes: list[Node], depth: int
-) -> list[Step]:
-    tests = analysis.tests.reaching(walk, nodes, depth)
-    if not tests and depth < TEST_DEPTH:
-        reply.footnote(f"no test is within depth={depth}, so the search went on to {TEST_DEPTH}.")
-        tests = analysis.tests.reaching(walk, nodes, TEST_DEPTH)
-    caveats.note_set_ups(reply, analysis, tests)
-    return tests
 
 
 def _show_steps(reply: Reply, snapshot: Snapshot, route: list[Step], relation: Relation) -> None:

@@ -29,10 +29,15 @@ class Reply:
         self._headnotes: list[Note] = []
         self._body: list[Part] = []
         self._footnotes: list[Note] = []
+        self._last_words: list[Note] = []
         self.room = max_chars - min(_CLOSING_CHARS, max_chars // 2) if max_chars else sys.maxsize
 
     def result(self) -> Result:
-        return Result((*self._headnotes, *self._body, *self._footnotes))
+        return Result((*self._headnotes, *self._body, *self._footnotes, *self._last_words))
+
+    @property
+    def used(self) -> int:
+        return sum(map(size, self.result().parts))
 
     def hit(self, hit: Hit) -> bool:
         """Add a hit if it fits, and say whether it did."""
@@ -93,6 +98,10 @@ class Reply:
     def footnote(self, text: str) -> None:
         """Add a note to the end. Its room is taken now, so that hits cannot crowd it out."""
         self._add_once(self._footnotes, Note(self._view.retold(text)))
+
+    def last_word(self, text: str) -> None:
+        """Add a note that ends the reply, with its paths as they are written."""
+        self._add_once(self._last_words, Note(text))
 
     def fitting(self, items: Iterable[T], as_hit: Callable[[T], Hit]) -> int:
         """Return how many of the first items `hits` would add."""

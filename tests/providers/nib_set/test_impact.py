@@ -143,3 +143,70 @@ def test_uses_that_do_not_name_what_changed(make_repo, open_provider, path, kept
     write_files(root, {path: kept % ""})
     text = asker(open_provider(root))("impact").text
     assert f" call {user} " in text.partition("uses of what changed")[2]
+
+
+def test_a_branch_is_compared_with_where_it_began(root, ask):
+    git(root, "branch", "trunk")
+    git(root, "checkout", "-q", "trunk")
+    replace(root / "lib/text.py", "return 1", "return 2")
+    commit_all(root)
+    git(root, "checkout", "-q", "-b", "work", "HEAD~1")
+    replace(root / "lib/text.py", "lower", "upper")
+    commit_all(root)
+    for base in ("trunk...", "trunk...HEAD", "trunk...work", "HEAD~1"):
+        answer = ask("impact", base=base)
+        assert sections(answer)[0] == ["Slug.make"]
+        assert "ancestor" not in answer.notes
+    answer = ask("impact", base="trunk")
+    assert sections(answer)[0] == ["Slug.make", "Slug.other"]
+    assert answer.text.startswith("Note: `trunk` is no ancestor of HEAD")
+    for base in ("work...trunk", "nope...", "--all...", "trunk...--all"):
+        with pytest.raises(ToolError, match="Could not compare"):
+            ask("impact", base=base)
+
+
+def test_a_changed_import_is_followed_also_through_a_package(make_repo, open_provider):
+    root = make_repo("""
+        #- lib/__init__.py
+        from lib.slow import sort
+        #- lib/slow.py
+        def sort(): ...
+        #- lib/fast.py
+        def sort(): ...
+        #- app.py
+        from lib import sort
+        def main(): sort()
+        def idle(): ...
+        #- tests/test_app.py
+        from app import idle, main
+        def test_main(): main()
+        def test_idle(): idle()
+    """)
+    commit_all(root)
+    replace(root / "lib/__init__.py", "slow", "fast")
+    answer = asker(open_provider(root))("impact")
+    assert sections(answer) == [["lib/__init__.py"], ["main"], ["test_main"]]
+
+
+def test_a_moved_file_is_compared_with_what_it_was(root, ask):
+    (root / "lib/text.py").rename(root / "lib/words.py")
+    replace(root / "lib/words.py", "return 1", "return 2")
+    answer = ask("impact")
+    assert "(moved from lib/text.py)" in answer.text
+    assert "deleted" not in answer.notes
+    changed, users, tests = sections(answer)
+    assert changed == ["lib/words.py", "Slug.other"]
+    assert {"url?", "old_url?"} <= set(users)
+    assert tests[0] == "test_url?"
+
+
+def test_a_small_change_gets_a_short_reply_unless_more_is_asked_for(root, ask):
+    many = "".join(f"def test_case_{n}(): url('a')\n" for n in range(45))
+    write_files(root, {"tests/test_many.py": f"from lib.page import url\n{many}"})
+    commit_all(root)
+    replace(root / "lib/text.py", "lower", "upper")
+    answer = ask("impact")
+    assert len(answer.text) < 1600
+    assert "tests that reach it: 46." in answer.notes
+    assert "tests/test_many.py" in answer.text.splitlines()[-1]
+    assert len(sections(ask("impact", limit=100))[2]) == 46

@@ -168,7 +168,7 @@ def test_an_empty_relation_says_what_it_may_have_missed(frameworks):
     assert related("Base", "subclasses").locations == ["Kid.kt:1"]
     assert "exported" in related("Page", "subclasses").notes
     assert "json.JSONEncoder" in related("Encoder.default", "overrides").notes
-    assert related("home", "tests").locations == ["tests/test_a.py:2"]
+    assert related("home", "tests").locations == ["tests/test_a.py:1-2"]
     assert "app.errorhandler" in related("home", "tests").notes
 
 

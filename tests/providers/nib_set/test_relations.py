@@ -60,8 +60,8 @@ def test_no_uses_is_said(shop):
         ("FoodRates.lookup", "overrides", 3, ["Rates.lookup"]),
         ("shop/api/views.py", "imports", 1, ["shop/cart.py"]),
         ("shop.cart", "importers", 1, ["shop/api/views.py", "tests/test_cart.py"]),
-        ("checkout", "tests", 1, ["paid", "test_checkout"]),
-        ("Rates.lookup", "tests", 1, ["paid", "test_checkout"]),
+        ("checkout", "tests", 1, ["test_checkout"]),
+        ("Rates.lookup", "tests", 1, ["test_checkout"]),
     ],
 )
 def test_relations(shop, symbol, relation, depth, names):
@@ -269,15 +269,8 @@ def test_what_may_use_a_symbol_unseen_is_named(ask_about):
         export function total() {}
         #- cart.mdx
         {total()}
-        #- shop.py
-        def make(): ...
-        #- tests/test_shop.py
-        from shop import make
-        @pytest.fixture
-        def cart(): return make()
     """)
     assert "cart.mdx" in ask("references", symbol="total").notes
-    assert "set-up code reach it too: cart" in ask("related", symbol="make", relation="tests").notes
 
 
 def test_an_attribute_that_a_subclass_assigns_too_keeps_its_uses(ask_about):

@@ -26,14 +26,24 @@ _WORD = re.compile(rb"\w+")
 
 def fixture_name(file: SourceFile, symbol: Symbol) -> str:
     """Return the name by which tests ask for a symbol, if it is a fixture."""
+    options = _options(file, symbol)
+    return "" if options is None else options.get("name", "")[1:-1] or symbol.name
+
+
+def is_autouse(file: SourceFile, symbol: Symbol) -> bool:
+    return (_options(file, symbol) or {}).get("autouse", "False") != "False"
+
+
+def _options(file: SourceFile, symbol: Symbol) -> dict[str, str] | None:
+    """Return the arguments of a fixture's decorator as written, and None for no fixture."""
     if file.data.find(b"fixture", symbol.start, symbol.head) < 0:
-        return ""
+        return None
     for span in file.facts.decorators.between(symbol.start, symbol.head):
         if file.last_name(span) in ("fixture", "yield_fixture"):
             call = file.facts.call_of(file.dotted_name(span)[-1][1])
-            named = (e for e in (call.operands[1:] if call else ()) if label_of(file, e) == "name")
-            return next((file.span(*value_span(file, each))[1:-1] for each in named), symbol.name)
-    return ""
+            arguments = call.operands[1:] if call else ()
+            return {label_of(file, e) or "": file.span(*value_span(file, e)) for e in arguments}
+    return None
 
 
 def requests(

@@ -49,7 +49,9 @@ _ENUMS = frozenset(
 _TRANSPARENT_TYPES = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "Mapped"}
 )
-_PLAIN_DECORATORS = re.compile(r"(property|method|cache|override|final|contextmanager|setter|fixture)$")
+_PLAIN_DECORATORS = re.compile(
+    r"(property|method|cache|override|final|contextmanager|setter|fixture)$"
+)
 _PLAIN_VALUES = (OPAQUE, Foreign("str"), Foreign("bytes"), Foreign("int"))
 _STAND_INS = re.compile(r"Mock$|Proxy|Lazy|^(TypeVar|NewType|NamedTuple|TypedDict|Enum)$")
 

@@ -10,7 +10,7 @@ from typing import ClassVar, Literal, NamedTuple
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.skeleton import Binding, BindingKind, Branch, Expression, Span
 from nib_indexer.model.source import SourceFile, Use
-from nib_indexer.model.verdict import Link
+from nib_indexer.model.verdict import Link, Reason
 from nib_indexer.resolve.syntax.arguments import Pairs, paired
 from nib_indexer.resolve.syntax.library import Library, Protocol, load_library
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role
