@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from posixpath import splitext
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.routes import Request, Routes
@@ -32,6 +33,7 @@ _NOT_CLIENTS = (
     ".svg",
     ".map",
 )
+_FORMATS = (".html", ".json", ".xml", ".rss", ".atom", ".csv", ".js", ".txt")
 _LONGEST_LINE = 1000
 _NEARBY_BYTES = 120
 _VERBS = "|".join(METHODS[:5])
@@ -41,6 +43,7 @@ _SUM_INSIDE = re.compile(rf"""["']\s*(?:\+|\.\s)\s*{_OPERAND}\s*[+.]\s*["']""")
 _SUM_AT_END = re.compile(rf"""(?<=/)(["'])\s*[+.]\s*{_OPERAND}""")
 _LEADING_VARIABLE = re.compile(r"^(?:[$#]?\{+[^{}]*\}+|\$\w+|%[sv])(?=/)")
 _VERB_BEFORE = re.compile(rf"(?<![a-z])({_VERBS})(?:\w*(?:<.*>)?\(|[\"']?,)?\s*[fr$@]?$", re.I)
+_BROWSES = re.compile(r"\b(?:visit|goto)[( ]\s*[fr$@]?$")
 _VERB_AFTER = re.compile(rf"[^;)]*?\bmethod[\"']?\s*[:=]\s*[\"']({_VERBS})", re.I)
 _START_OF_AN_ARGUMENT = re.compile(r"""(?:[fr$@]?["'`][^\s"'`]*|[\w$.]*)\Z""")
 _BY_NAME = (
@@ -72,7 +75,8 @@ class Clients:
         ):
             if self._is_registration(file, offset):
                 continue
-            if any(self._leads_to(each, route) for each in _requests(file, offset)):
+            requests = map(self._without_format, _requests(file, offset))
+            if any(self._leads_to(each, route) for each in requests):
                 yield file, offset
 
     def _roots(self, route: Route) -> Iterator[tuple[SourceFile, int]]:
@@ -107,6 +111,15 @@ class Clients:
             start <= offset < end and line - file.line_of(start) <= 1
             for start, end in self._routes.registrations(file.path)
         )
+
+    def _without_format(self, request: Request) -> Request:
+        """`/newest.json` asks `/newest` for a format, unless some route spells that out."""
+        url, suffix = splitext(request.url)
+        if suffix in _FORMATS and not any(
+            suffix in route.pattern for route, _ in self._routes.serving(request)
+        ):
+            return request._replace(url=url)
+        return request
 
     def _leads_to(self, request: Request, route: Route) -> bool:
         """A URL counts only for the routes that it fits best. A client may add a base to it."""
@@ -158,4 +171,4 @@ def method_at(file: SourceFile, offset: int) -> str:
 
 def _method(before: str, after: str) -> str:
     found = _VERB_BEFORE.search(before) or _VERB_AFTER.match(after)
-    return found[1].upper() if found else ANY
+    return found[1].upper() if found else "GET" if _BROWSES.search(before) else ANY

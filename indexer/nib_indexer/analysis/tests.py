@@ -29,7 +29,8 @@ _WORTH_FOLLOWING = 0.15
 _LEAST_ODDS = 0.005
 _WORK = 1500
 """Files to read beyond the depth that was asked for. Unlike seconds, they count alike each time."""
-_SET_UP, _SOME_OF_A_GROUP, _OTHER_METHOD = 0.8, 0.4, 0.1
+_SET_UP, _SOME_OF_A_GROUP = 0.8, 0.4
+_NO_METHOD, _OTHER_METHOD = 0.3, 0.1
 
 
 class Found(NamedTuple):
@@ -191,6 +192,8 @@ class _Search:
             used = self._methods_near(step)
             if used and method not in used:
                 lead = lead._replace(odds=lead.odds * _OTHER_METHOD)
+            elif not used and method != "GET" and self._is_case(step.node):
+                lead = lead._replace(odds=lead.odds * _NO_METHOD)
             method = ANY if used else method
         onward = self._extended(trail, lead, is_free=is_test_code)._replace(method=method)
         node = trail.step.node
@@ -198,6 +201,9 @@ class _Search:
             holder = self._suites.holder(node)
             onward = onward._replace(suite=holder if holder and holder.is_type else None)
         self._push(onward)
+
+    def _is_case(self, node: Node) -> bool:
+        return not isinstance(node, str) and self._suites.is_case(node)
 
     def _methods_near(self, step: Step) -> set[str]:
         """Return the HTTP methods with which a URL may be sent from where it is named."""

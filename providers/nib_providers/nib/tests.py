@@ -9,17 +9,18 @@ from functools import partial
 from posixpath import basename
 from typing import TYPE_CHECKING
 
-from nib_indexer import name_of
+from nib_indexer import Case, name_of
 from nib_providers.core.result import Hit
 from nib_providers.nib.hits import doubted, file_hit
 from nib_providers.nib.reply import Reply, counted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Case, Command, Found, Node, Selection, Snapshot, Step, View
+    from nib_indexer import Analysis, Command, Found, Node, Selection, Snapshot, Step, View
 
 _MAX_COMMAND_CHARS, _LEAST_COMMAND_CHARS = 1500, 300
 _FILES_IN_A_COUNT = 12
 _CHARS_OF_A_COUNT = 30
+_LEAST_CHARS_OF_A_NAME = 10
 _FEW = 2
 
 
@@ -32,8 +33,9 @@ def list_tests(
 ) -> None:
     """Add a page of tests, count the later ones by file, and end with what runs them all."""
     room = min(max(reply.room // 3, _LEAST_COMMAND_CHARS), _MAX_COMMAND_CHARS)
-    for sentence in _how_to_run(analysis, [each.case for each in tests], room):
-        reply.last_word(sentence)
+    what, line = _how_to_run(analysis, [each.case for each in tests], room)
+    if line:
+        reply.last_word(f"run {what} with: {line}")
     as_hit = partial(_test_hit, analysis.snapshot)
     page = tests[offset : offset + limit]
     is_whole = offset + reply.fitting(page, as_hit) >= len(tests)
@@ -84,33 +86,27 @@ def _short(snapshot: Snapshot, path: str) -> str:
     return name if len(snapshot.files_named(name)) == 1 else path
 
 
-def _how_to_run(analysis: Analysis, cases: list[Case], room: int) -> list[str]:
+def _how_to_run(analysis: Analysis, cases: list[Case], room: int) -> tuple[str, str]:
     """Name the tests if there is room, else their files, else as many of the files as fit."""
+
+    def line(chosen: list[Case]) -> str:
+        commands = analysis.suites.commands(chosen)
+        return " && ".join(_for_a_shell(analysis.snapshot, each) for each in commands)
+
     counts = Counter(each.path for each in cases)
-    files = [each._replace(symbol=None, heir=None) for each in cases]
-    mixed = [c if counts[c.path] <= _FEW else f for c, f in zip(cases, files, strict=True)]
-    files = list(dict.fromkeys(files))
-    choices = [("them", cases)] if len(cases) < room // 10 else []
-    choices += (
-        ("them, with others of their files,", list(dict.fromkeys(mixed))[:room]),
+    files = list(map(Case, counts))
+    mixed = list(dict.fromkeys(e if counts[e.path] <= _FEW else Case(e.path) for e in cases))
+    for what, chosen in (
+        ("them", cases),
+        ("them and their neighbours", mixed),
         ("their files", files),
-    )
-    for what, chosen in choices:
-        if len(files) < room // 10 and sum(map(len, lines := _lines(analysis, chosen))) <= room:
-            return [f"run {what} with: {line}" for line in lines]
+    ):
+        if len(chosen) * _LEAST_CHARS_OF_A_NAME <= room and len(text := line(chosen)) <= room:
+            return what, text
     count = 1
-    while count < len(files) and sum(map(len, _lines(analysis, files[: count + 1]))) <= room:
+    while count < len(files) and len(line(files[: count + 1])) <= room:
         count += 1
-    what = (
-        f"the likeliest {count} of {counted(len(files), 'file')}"
-        if files[count:]
-        else "their files"
-    )
-    return [f"run {what} with: {line}" for line in _lines(analysis, files[:count])]
-
-
-def _lines(analysis: Analysis, cases: list[Case]) -> list[str]:
-    return [_for_a_shell(analysis.snapshot, each) for each in analysis.suites.commands(cases)]
+    return f"the likeliest {count} of {counted(len(files), 'file')}", line(files[:count])
 
 
 def _for_a_shell(view: View, command: Command) -> str:

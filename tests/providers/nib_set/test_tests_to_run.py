@@ -90,6 +90,8 @@ from tests.urls import ORDERS
 class Api(TestCase):
     def test_create(self): self.client.post(ORDERS)
     def test_index(self): self.client.get(ORDERS)
+    def test_as_json(self): self.client.post("/orders.json")
+    def test_page(self): self.page.goto("/orders")
     def test_order(self): Order()
 #- js/package.json
 {"devDependencies": {"vitest": "1"}}
@@ -218,7 +220,7 @@ def command_of(answer):
         ("by_mixin", {"One.test_shared", "Two.test_shared"}),
         ("by_override", {"Two.test_shared?"}),
         ("untested", set()),
-        ("store", {"Api.test_create?"}),
+        ("store", {"Api.test_create?", "Api.test_as_json?"}),
         ("inHook", {'"cart > inner > is empty"'}),
         ("inHandler", {'"is served"?'}),
         ("InMain", {"TestSum", 'TestSum."small"'}),
@@ -237,7 +239,7 @@ def test_each_test_that_reaches_it_is_listed_once(reaching, symbol, names):
 @pytest.mark.parametrize(
     ("symbol", "folder", "words"),
     [
-        ("store", "web", "python manage.py test tests.test_api.Api.test_create"),
+        ("Order", "web", "python manage.py test tests.test_api.Api.test_order"),
         ("inHook", "js", "npx vitest run '--testNamePattern=is empty' cart.test.js"),
         ("InSubtest", "go", "go test ./sum -run '^(TestSum)$'"),
         ("in_helper", "rs", "cargo test -- tests::adds"),
