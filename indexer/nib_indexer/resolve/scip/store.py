@@ -13,12 +13,16 @@ from nib_indexer.base.errors import NibError
 
 FORMAT = 1
 
+# A join on a column that has no type scans the whole table.
 _SCHEMA = """
 CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT);
 CREATE TABLE symbols (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
-CREATE TABLE uses (file, offset, symbol, PRIMARY KEY (file, offset, symbol)) WITHOUT ROWID;
+CREATE TABLE uses (
+    file INTEGER, offset INTEGER, symbol INTEGER, PRIMARY KEY (file, offset, symbol)
+) WITHOUT ROWID;
 CREATE TABLE definitions (
-    symbol, file, offset, is_whole_file, PRIMARY KEY (symbol, file, offset)
+    symbol INTEGER, file INTEGER, offset INTEGER, is_whole_file INTEGER,
+    PRIMARY KEY (symbol, file, offset)
 ) WITHOUT ROWID;
 CREATE INDEX definitions_by_place ON definitions (file, offset);
 """
