@@ -101,11 +101,9 @@ def command(
     for repo in repos or (None,):
         with Provider(Repository.open(repo), "nib", options) as provider:
             repository = provider.repository
+            cases = _cases_for(repository.root, known) if known else []
             build_index(repository.root)
-            if known:
-                cases = _cases_for(repository.root, known)
-            else:
-                cases = _sampled(repository, scip, languages, sample, seed)
+            cases = cases or _sampled(repository, scip, languages, sample, seed)
             for source in repository.read(lambda snapshot: sources_in(snapshot.views)):
                 click.echo(f"The index of {repository.root.name} is helped by {source.path}.")
             for case in (each for each in cases if not names or each.symbol.name in names):

@@ -67,7 +67,7 @@ def family_of(path: str) -> str:
 def extractor_version() -> str:
     """Digest all that turns bytes into facts; an index made by any other version is rebuilt."""
     layers = ("extract/*.py", "model/*.py", "files/notebooks.py", "base/paths.py")
-    own = ("*/__init__.py", "**/*.scm", "**/gather*.py", "*/layout.py")
+    own = ("*/**/__init__.py", "**/*.scm", "**/gather*.py", "*/layout.py")
     digest = crc32(repr(sorted(_chosen_by_user().items())).encode())
     for folder, patterns in ((_HERE.parent, layers), (_HERE, own)):
         for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):

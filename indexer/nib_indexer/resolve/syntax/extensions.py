@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -37,7 +38,7 @@ _NUMERIC = 5
 _TO_ROOT = 40
 
 
-class ExtensibleTypes(TypeRules):
+class ExtensibleTypes(TypeRules, ABC):
     """An extension is a function with a receiver parameter. The library's root is `Object`."""
 
     bare_members = "always"
@@ -72,9 +73,9 @@ class ExtensibleTypes(TypeRules):
 
     # Extensions
 
+    @abstractmethod
     def is_in_force(self, file: SourceFile, extension: Symbol, offset: int) -> bool:
         """Whether the scopes and imports around a byte bring in an extension."""
-        raise NotImplementedError
 
     def extensions_named(self, file: SourceFile, name: str) -> Iterable[Symbol]:
         return self._extensions(name, self.index.language_of(file.path))
