@@ -353,3 +353,29 @@ def test_a_namespace_adds_members_to_a_function_or_a_class_of_its_name(check):
         day.Day.{>today}today().{>format}format();
         class Other { format() {} }
     """)
+
+
+def test_defaults_computed_keys_and_call_signatures(check):
+    check("""
+        #- a.ts
+        class Admin { {=has}has(key: string) {} }
+        class Other { has(key: string) {} }
+        const $admin = Symbol();
+        interface Managed { [$admin]: Admin; plain: Admin }
+        interface Maker<T> { (name: string): T; label: string }
+        class Holder {
+            cache?: Map<string, Admin>;
+            constructor(public admin = new Admin()) {}
+            run(managed: Managed, make: Maker<Admin>, spare = new Admin()) {
+                this.admin.{>has}has("a");
+                spare.{>has}has("a");
+                managed[$admin].{>has}has("a");
+                managed["plain"].{>has}has("a");
+                make("a").{>has}has("a");
+                (this.cache ??= new Map()).{>!}has("a");
+            }
+        }
+        let shared;
+        beforeEach(() => { shared = new Admin(); });
+        it("works", () => shared.{>has}has("a"));
+    """)

@@ -361,3 +361,26 @@ def test_within_django_a_manager_has_the_methods_of_its_query_set(check):
         class Post(Model): ...
         Post.objects.{>get}get()
     """)
+
+
+def test_operators_sort_keys_and_members_named_like_their_types(check):
+    check("""
+        #- a.py
+        from pathlib import Path
+
+        class Money:
+            def __add__(self, other) -> "Money": ...
+            def {=exists}exists(self): ...
+
+        class Other:
+            def exists(self): ...
+
+        class Wallet:
+            def list(self) -> list[Money]: ...
+
+        def run(root: Path, wallet: Wallet, one: Money):
+            (root / "a" / unknown()).{>!}exists()
+            (one + one).{>exists}exists()
+            (wallet.list() + [one])[0].{>exists}exists()
+            sorted(wallet.list(), key=lambda each: each.{>exists}exists())
+    """)

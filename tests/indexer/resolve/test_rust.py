@@ -144,3 +144,50 @@ def test_a_module_belongs_to_the_root_that_declares_it(check):
         #- src/cli.rs
         fn run() { crate::{>main}setup(); super::{>main}setup(); hex::{>!}encode(); }
     """)
+
+
+def test_collected_items_and_deferred_values(check):
+    check("""
+        #- src/lib.rs
+        use std::collections::HashMap;
+        struct Item;
+        struct Other;
+        impl Item { fn {=id}id(&self) {} fn parse() -> Result<Item, ()> { Ok(Item) } }
+        impl Other { fn {=other}id(&self) {} }
+        macro_rules! tri { ($e:expr) => { match $e { Ok(value) => value, Err(e) => return } }; }
+        fn run(items: Vec<Item>, found: Option<Item>, nested: Vec<Vec<Item>>) {
+            let kept: Vec<_> = items.iter().filter(|each| true).collect();
+            kept[0].{>id}id();
+            for each in items.iter().collect::<Vec<_>>() { each.{>id}id(); }
+            let named: HashMap<_, _> = items.iter().map(|each| (1, each)).collect();
+            named[1].{>id}id();
+            let all = items.iter().map(|_| Item::parse()).collect::<Result<Vec<_>, _>>();
+            all.unwrap()[0].{>id}id();
+            for each in nested.iter().flatten() { each.{>id}id(); }
+            for each in (0..3).map(|_| Item) { each.{>id}id(); }
+            let sure = match found { Some(item) => item, None => { return; } };
+            sure.{>id}id();
+            let later;
+            later = Other;
+            later.{>other}id();
+            tri!(Item::parse()).{>id}id();
+        }
+    """)
+
+
+def test_traits_that_are_called_by_their_path(check):
+    check("""
+        #- src/lib.rs
+        use std::fmt::{self, Display};
+        struct Code;
+        trait Sink { fn {=put}put(&self); }
+        trait Float { fn from_bits(bits: u32) -> Self; }
+        impl Float for f32 { fn from_bits(bits: u32) -> f32 { f32::from_bits(bits) } }
+        impl Display for Code { fn {=fmt}fmt(&self, f: &mut fmt::Formatter) {} }
+        fn run<S: ?Sized + Sink>(sink: &S, code: Code, text: String, f: &mut fmt::Formatter) {
+            sink.{>put}put();
+            Display::{>fmt}fmt(&code, f);
+            Display::{>!}fmt(&text, f);
+            f32::{>!}from_bits(1);
+        }
+    """)

@@ -201,6 +201,7 @@
 (subscript_expression object: (_) @operand index: (_) @operand) @expression.item
 (ternary_expression consequence: (_) @operand alternative: (_) @operand) @expression.either
 (binary_expression operator: ["||" "??"]) @operands @expression.or
+([(augmented_assignment_expression left: (_) @operand) (sequence_expression (_) @operand .)] @expression.same)
 (binary_expression operator: "&&") @operands @expression.and
 (binary_expression operator: "instanceof") @operands @expression.is
 (binary_expression operator: ["===" "=="]) @operands @expression.equal

@@ -123,7 +123,7 @@ class Narrowing(TypeRules):
 def _alternatives(file: SourceFile, span: Span) -> list[Span]:
     if either := file.facts.expression_at(span, "either"):
         return [inner for each in either.operands for inner in _alternatives(file, each)]
-    same = file.facts.expression_at(span, "same")
+    same = file.facts.expression_at(span, "same") or file.facts.expression_at(span, "typeof")
     return _alternatives(file, same.operands[-1]) if same else [span]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 from nib_indexer.languages.javascript.narrowing import PRIMITIVES, Narrowing
@@ -22,8 +23,10 @@ from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
 from nib_indexer.resolve.syntax.values import (
     ARRAY,
     NEVER,
+    NULL,
     OPAQUE,
     Attribute,
+    Callable,
     Class,
     External,
     Foreign,
@@ -82,6 +85,12 @@ class TypeScriptTypes(Narrowing):
     def rest_parameter(self, binding: Binding, written: Value) -> Value:
         return written or super().rest_parameter(binding, None)
 
+    def unwritten_parameter(self, file: SourceFile, number: int) -> Value:
+        default = file.facts.bindings[number].value
+        value = default and self.engine.value_of(file, default)
+        is_telling = isinstance(value, Instance | Foreign) and value != NULL
+        return value if is_telling else super().unwritten_parameter(file, number)
+
     def rest_argument(self, written: Value, asker: SourceFile) -> Value:
         return self.engine.operate(written, Protocol.ELEMENT, asker)
 
@@ -105,6 +114,14 @@ class TypeScriptTypes(Narrowing):
             return None
         written = file.facts.expression_at(call.span, "type_arguments")
         return self.foreign_type(callee.name, self.types(file, written.operands if written else ()))
+
+    def value_item(self, file: SourceFile, node: Expression) -> Value:
+        """`a["b"]` is the member `b`, and `a[key]` may be one that is declared as `[key]`."""
+        whole, key = self.engine.value_of(file, node.operands[0]), file.span(*node.operands[-1])
+        name = key[1:-1] if key.startswith(("'", '"')) else f"[{key}]"
+        found = self.engine.member(whole, name, file, Role.ANY)
+        is_ours = found and not found.is_external
+        return self.engine.value_of_meaning(found) if is_ours else super().value_item(file, node)
 
     def value_satisfies(self, file: SourceFile, node: Expression) -> Value:
         return self.value_same(file, node)
@@ -221,6 +238,29 @@ class TypeScriptTypes(Narrowing):
             if isinstance(each, Foreign) and each.name == _DICTIONARY:
                 return Meaning((ForeignMember(name, argument(each, 1)),))
         return self._augmentation(receiver, name) or found
+
+    def call_signatures(self, value: Value, asker: SourceFile) -> tuple[Callable, ...]:
+        for each in self.engine.lineage(value, asker):
+            if isinstance(each, Instance):
+                file = self.engine.file(each.type.path)
+                home = file.facts.scope_at(each.type.name_start)
+                arguments = zip(
+                    self.engine.type_parameters(each.type), each.arguments, strict=False
+                )
+                each = Record(file.path, home, tuple(arguments))
+            if isinstance(each, Record) and (found := self._signatures_in(each)):
+                return found
+        return ()
+
+    def _signatures_in(self, holder: Record) -> tuple[Callable, ...]:
+        facts = self.engine.file(holder.path).facts
+        end = facts.scopes[holder.scope].end
+        inner = ((n, facts.scopes[n]) for n in range(holder.scope + 1, len(facts.scopes)))
+        return tuple(
+            Function(holder.path, number, holder.substitution)
+            for number, scope in takewhile(lambda each: each[1].start < end, inner)
+            if scope.parent == holder.scope and facts.expression_at(scope.span, "signature")
+        )
 
     def is_opaque(self, holder: Foreign, member: str) -> bool:
         return self.holds_nothing_of_ours(holder) and not _SLOTS.fullmatch(member)

@@ -45,7 +45,7 @@
     (intersection_type (object_type
       (property_signature name: (property_identifier) @name type: (_ (_) @type)?) @definition.field))
   ])
-(property_signature name: (property_identifier) @local type: (_ (_) @type)?)
+(property_signature name: [(property_identifier) (computed_property_name)] @local type: (_ (_) @type)?)
 ([(type_annotation (object_type) @object) (union_type (object_type) @object)
   (type_arguments (object_type) @object) (array_type (object_type) @object)
   (constraint (object_type) @object) (as_expression (object_type) @object)
@@ -60,7 +60,7 @@
 (variable_declarator name: (identifier) @name type: (_ (_) @type) value: (_)? @value)
   @definition.variable
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name
-  type: (_ (_) @type)? value: (_)? @optional) @definition.field @promoted
+  type: (_ (_) @type)? value: (_)? @optional @value) @definition.field @promoted
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @optional
   type: (_ (_) @type)?) @definition.field @promoted
 (required_parameter pattern: (this) @parameter.receiver type: (_ (_) @type))
@@ -82,6 +82,7 @@
 ([(arrow_function return_type: (_ (_) @type)) (function_expression return_type: (_ (_) @type))
   (function_type return_type: (_) @type) (constructor_type type: (_) @type)
   (call_signature return_type: (_ (_) @type)?) (construct_signature)] @closure)
+(call_signature) @expression.signature
 (index_signature) @scope
 
 ; Imports and uses

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,6 +32,7 @@ _BOXES = {each.capitalize(): each for each in (*_WIDENING, "boolean")} | {
 _BOXING = 10
 _TO_OBJECT = 40
 _STRING = Foreign("String")
+_TYPE_NAME = re.compile(r"[A-Z][a-z]")
 
 
 class JavaTypes(TypeRules):
@@ -121,6 +123,8 @@ class JavaTypes(TypeRules):
         if not found and self.library.has_member("Object", name):
             root = self.engine.member(Foreign("Object"), name, asker, role)
             return root._replace(receiver=receiver)
+        if found.is_external and isinstance(receiver, Instance) and _TYPE_NAME.match(name):
+            return UNKNOWN  # `Math` is `java.lang`'s, and no member of a base that we cannot see.
         return (
             found
             if found.symbols

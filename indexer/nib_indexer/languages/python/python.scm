@@ -124,6 +124,7 @@
 (generic_type . (_) @operand (type_parameter) @operands) @expression.item
 (union_type) @operands @expression.union
 (binary_operator operator: "|") @operands @expression.union
+(binary_operator operator: ["/" "+" "-" "*" "&"]) @operands @expression.arithmetic
 (conditional_expression . (_) @operand (_) (_) @operand .) @expression.either
 (boolean_operator operator: "or") @operands @expression.or
 (boolean_operator operator: "and") @operands @expression.and

@@ -53,6 +53,17 @@ _PLAIN_DECORATORS = re.compile(
     r"(property|method|cache|override|final|contextmanager|setter|fixture)$"
 )
 _PLAIN_VALUES = (OPAQUE, Foreign("str"), Foreign("bytes"), Foreign("int"))
+_PLAIN_ATTRIBUTES = frozenset(
+    {"headers", "cookies", "environ", "query_params", "GET", "POST", "META", "COOKIES", "FILES"}
+)
+"""On the requests and responses of a dependency, these hold only what came over the wire."""
+_OPERATOR_METHODS = {
+    "/": "__truediv__",
+    "+": "__add__",
+    "-": "__sub__",
+    "*": "__mul__",
+    "&": "__and__",
+}
 _STAND_INS = re.compile(r"Mock$|Proxy|Lazy|^(TypeVar|NewType|NamedTuple|TypedDict|Enum)$")
 
 
@@ -171,7 +182,8 @@ class PythonTypes(TypeRules):
         )
 
     def is_opaque(self, holder: Foreign, member: str) -> bool:
-        return holder in _PLAIN_VALUES or _PLAIN_MODULES.match(holder.origin) is not None
+        is_plain = holder in _PLAIN_VALUES or member in _PLAIN_ATTRIBUTES
+        return is_plain or _PLAIN_MODULES.match(holder.origin) is not None
 
     def complete(
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
@@ -214,6 +226,21 @@ class PythonTypes(TypeRules):
         """`a | b` is no choice, though it is a set or a mapping if `a` is one."""
         left = self.engine.value_of(file, node.operands[0])
         return left if isinstance(left, Foreign) else None
+
+    def value_arithmetic(self, file: SourceFile, node: Expression) -> Value:
+        left, right = node.operands[0], node.operands[-1]
+        value, sign = self.engine.value_of(file, left), file.span(left[1], right[0]).strip()[:1]
+        if isinstance(value, Instance):
+            return self.engine.invoked(value, _OPERATOR_METHODS.get(sign, ""), file)
+        if sign == "/" and isinstance(value, Foreign) and value.name == "Path":
+            return value
+        # A value of ours on the right may take the operation over.
+        other = self.engine.value_of(file, right) if isinstance(value, Foreign) else None
+        if not (isinstance(value, Foreign) and isinstance(other, Foreign)):
+            return None
+        if value.name == other.name == ARRAY:
+            return Foreign(ARRAY, (union([argument(value, 0), argument(other, 0)]),))
+        return value if value.name != TUPLE and other in (value, *_PLAIN_VALUES) else None
 
     def incoming_enter(self, file: SourceFile, node: Expression, position: int) -> Value:
         manager = None if position else self.engine.value_of(file, node.operands[1])

@@ -214,7 +214,8 @@ class RustModules(ModuleSystem):
         roots = self._crates().roots
         for folder in folders_above(dirname(path)):
             named = sorted(root for root in roots if dirname(root) == folder)
-            usual = joined(folder, "lib.rs"), joined(folder, "main.rs")
+            usual = [joined(folder, "lib.rs"), joined(folder, "main.rs")]
+            usual += filter(self._is_root, [f"{folder}.rs"])
             if root := self._declaring((*usual, *named), path):
                 return root
         return None

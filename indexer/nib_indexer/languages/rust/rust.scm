@@ -36,6 +36,7 @@
 (function_type parameters: (parameters (_type) @parameter @unnamed @type))
 (type_parameter name: (_) @type_parameter bounds: (_)? @type)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
+(assignment_expression left: (identifier) @assigned right: (_) @value)
 (for_expression pattern: (identifier) @local)
 ([(tuple_struct_pattern (identifier) @local) (tuple_pattern (identifier) @local)
   (slice_pattern (identifier) @local) (match_pattern . (identifier) @local)
@@ -62,7 +63,7 @@
 (field_pattern name: (shorthand_field_identifier) @label @labelled)
 (call_expression function: (_) @callee arguments: (_) @operands) @call
 ([(lifetime (identifier) @label) (type_binding name: (_) @label)])
-(macro_invocation macro: (_) @callee (token_tree) @operand) @call
+(macro_invocation macro: (_) @callee (token_tree) @operand @expression.tokens) @call
 ((macro_invocation (token_tree) @embedded) (#not-match? @embedded "^[{]"))
 ((macro_invocation (token_tree) @tokens) (#match? @tokens "^[{]"))
 (macro_invocation (token_tree (string_literal) @format))
@@ -82,6 +83,12 @@
 (match_expression body: (_) @operands) @expression.either
 (match_arm value: (_) @operand) @expression.same
 [(return_expression) (break_expression) (continue_expression)] @expression.never
+(block (expression_statement [
+  (return_expression) (break_expression) (continue_expression) (macro_invocation)
+  (if_expression) (match_expression) (unsafe_block) (block)
+] @operand) .) @expression.same
+(range_expression) @expression.range
+[(char_literal) (binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"])] @expression.plain
 (try_expression . (_) @operand) @expression.try
 (index_expression) @operands @expression.item
 (field_expression value: (_) @operand field: (integer_literal) @operand) @expression.position

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from types import MappingProxyType
 
 from nib_indexer.model.facts import Symbol, link_key
-from nib_indexer.model.skeleton import Expression, Span
+from nib_indexer.model.skeleton import BindingKind, Expression, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
@@ -33,6 +35,10 @@ from nib_indexer.resolve.syntax.values import (
 )
 
 _DIVERGING_MACROS = ("panic", "unreachable", "todo", "unimplemented")
+_MACRO_RESULTS = {"format": Foreign("String"), "matches": Foreign("bool")}
+_UNWRAPS = re.compile(r"\{\s*match \$\w+ \{\s*(?:\w+::)*(?:Ok|Some)\((\w+)\) => \1,")
+"""The tokens of a macro that does what `?` does."""
+_REGROUPING = ("collect", "flatten")
 _FILLING = ("push", "push_back", "insert", "extend")
 _PLAIN_MODULES = re.compile(r"std\.(env|ffi|fs|net|path|process|str|time)\.")
 _INFERRED_RESULTS = re.compile(
@@ -44,6 +50,7 @@ _SAME_TYPE_METHODS = ("clone", "to_owned", "default")
 
 class RustTypes(TypeRules):
     methods_apart = True
+    infers_type_arguments = True
     sees_outer_modules = False
     self_names = ("self",)
     self_types = ("Self",)
@@ -73,22 +80,34 @@ class RustTypes(TypeRules):
         return Role.IMPORT if is_path and role == Role.ANY else role
 
     def types(self, file: SourceFile, spans: Iterable[Span]) -> tuple[Value, ...]:
-        return super().types(file, (e for e in spans if not file.data.startswith(b"'", e[0])))
+        """A lifetime or a `?Sized` is no type, and says nothing of members."""
+        real = (each for each in spans if not file.data.startswith((b"'", b"?"), each[0]))
+        return super().types(file, real)
 
     def value_call(self, file: SourceFile, node: Expression) -> Value:
         callee, *given = node.operands
-        if not file.data.startswith(b"!", callee[1]):
-            return super().value_call(file, node)
-        macro = file.span(*callee)
-        if macro == "vec":
-            return Foreign("Vec", (argument(self.engine.value_of(file, given[0]), 0),))
-        return (
-            NEVER
-            if macro in _DIVERGING_MACROS
-            else Foreign("String")
-            if macro == "format"
-            else None
-        )
+        if file.data.startswith(b"!", callee[1]):
+            return self._macro_result(file, callee, given[0])
+        return self._regrouped(file, node) or super().value_call(file, node)
+
+    def value_range(self, file: SourceFile, node: Expression) -> Value:
+        return Foreign("Iterator", (Foreign("usize"),))
+
+    def value_plain(self, file: SourceFile, node: Expression) -> Value:
+        return Foreign("char" if file.data.startswith(b"'", node.span[0]) else "bool")
+
+    def completed(self, written: Value, value: Value, asker: SourceFile) -> Value:
+        """Fill the `_` of `Vec<_>` from a value of that type, or from the items to be collected."""
+        if written is None or not isinstance(written, Foreign | Instance) or all(written.arguments):
+            return written or value
+        if known := self.engine.upcast(value, written, asker):
+            parts = known.arguments if isinstance(known, Foreign | Instance) else ()
+        else:
+            item = self.engine.operate(value, Protocol.ELEMENT, asker)
+            is_pair = len(written.arguments) > 1 and isinstance(item, Foreign)
+            parts = (argument(item, 0), argument(item, 1)) if is_pair else (item,)
+        pairs = zip_longest(written.arguments, parts[: len(written.arguments)])
+        return replace(written, arguments=tuple(self.completed(*each, asker) for each in pairs))
 
     def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
         """A variant is called to make its enum, and `new` makes its own type."""
@@ -201,6 +220,22 @@ class RustTypes(TypeRules):
             return Meaning()
         return (self._from_our_traits(receiver, name, found) if role != Role.ANY else None) or found
 
+    def member_at(
+        self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """In `Display::fmt(x, f)`, the first argument chooses among the `impl`s of the trait."""
+        found = super().member_at(file, receiver, name, offset, role)
+        trait = receiver.instance if isinstance(receiver, Class) else receiver
+        call = file.facts.call_of(offset + len(name))
+        if not (isinstance(trait, External | Foreign) and call and found.is_external):
+            return found
+        if isinstance(receiver, Foreign) or not self._is_implemented(trait.name.split(".")[-1]):
+            return found
+        first = next(iter(self.values(file, call.operands[1:2])), OPAQUE)
+        own = self.engine.member(first, name, file, role)
+        takes_self = any(self._takes_self(each) for each in self.index.definitions(name))
+        return own if takes_self and (own.symbols or first is None) else found
+
     def refine(self, file: SourceFile, name: Span, found: Meaning) -> Meaning:
         """Several `impl`s may each give a type a method `from`; which one runs is up to types."""
         is_clear = sum(each.kind == "method" for each in found.symbols) < 2
@@ -213,6 +248,48 @@ class RustTypes(TypeRules):
         return super().can_reach(file, use, symbol) and not (
             is_field_access and symbol.kind != "field"
         )
+
+    def _macro_result(self, file: SourceFile, name: Span, given: Span) -> Value:
+        macro = file.span(*name)
+        if macro == "vec":
+            return Foreign("Vec", (argument(self.engine.value_of(file, given), 0),))
+        if macro in _DIVERGING_MACROS:
+            return NEVER
+        for own in self.engine.candidates(file, name).symbols[:1]:
+            if _UNWRAPS.search(self.engine.file(own.path).span(own.head, own.end)):
+                return argument(self.engine.value_of(file, given), 0)
+        return _MACRO_RESULTS.get(macro)
+
+    def _regrouped(self, file: SourceFile, call: Expression) -> Value:
+        """Return the result of `collect` or `flatten`, which no signature can give."""
+        generic = file.facts.expression_at(call.operands[0], "apply")
+        callee, *written = generic.operands if generic else call.operands[:1]
+        name = file.name_at(callee)
+        member = name and file.span(*name) in _REGROUPING and file.facts.members.find(name[0])
+        if not (name and member):
+            return None
+        source = self.engine.value_of(file, member.receiver)
+        if not isinstance(source, Foreign):
+            return None
+        item = self.engine.operate(source, Protocol.ELEMENT, file)
+        if file.span(*name) == "flatten":
+            return Foreign(source.name, (self.engine.operate(item, Protocol.ELEMENT, file),))
+        written += filter(
+            None, (file.facts.bindings[n].type for n in file.facts.bindings_to(call.span))
+        )
+        wanted = next(iter(self.types(file, written[:1])), None)
+        if isinstance(wanted, Foreign) and wanted.name in ("Result", "Option"):
+            items = Foreign(source.name, (argument(item, 0),))
+            return Foreign(wanted.name, (self.completed(argument(wanted, 0), items, file), None))
+        return wanted and self.completed(wanted, source, file)
+
+    def _is_implemented(self, trait: str) -> bool:
+        return bool(self.index.files_with_key(link_key("base", trait)))
+
+    def _takes_self(self, symbol: Symbol) -> bool:
+        is_method = symbol.kind == "method" and symbol.path.endswith(".rs")
+        parameters = self.engine.parameters(self.engine.function_of(symbol)) if is_method else ()
+        return any(each.kind == BindingKind.RECEIVER for each in parameters[:1])
 
     def _under_another_name(self, receiver: Value, name: str) -> Meaning:
         """An `impl` may name its type by an alias."""
@@ -260,7 +337,9 @@ class RustTypes(TypeRules):
                     if scope.owner and file.last_name(base.span) == trait.name:
                         implemented = self.engine.type_of(file, scope.owner)
                         written = self.engine.bound_in(file, base.scope, name).symbols
-                        if not isinstance(implemented, Instance):
+                        owner = file.span(*scope.owner)
+                        is_hidden = any(_forwards(file, each, owner) for each in written)
+                        if not (isinstance(implemented, Instance) or is_hidden):
                             found.append((implemented, tuple(written) or (method,)))
         return tuple(found)
 
@@ -285,3 +364,10 @@ class RustTypes(TypeRules):
         variables = self.engine.type_parameters(whole.type) if isinstance(whole, Instance) else ()
         mapping = {each: argument(whole, place) for place, each in enumerate(variables)}
         return substitute(argument(fields, position), mapping)
+
+
+def _forwards(file: SourceFile, method: Symbol, owner: str) -> bool:
+    """A method that only calls itself must mean one that the type has anyway, which hides it."""
+    calls = list(file.calls_in(method.body, method.end))
+    receivers = {file.span(*each.receiver.receiver) for each in calls if each.receiver}
+    return [each.name for each in calls] == [method.name] and receivers <= {owner, "self", "Self"}

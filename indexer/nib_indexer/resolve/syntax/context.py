@@ -8,7 +8,14 @@ from nib_indexer.model.skeleton import Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.part import Part
-from nib_indexer.resolve.syntax.values import Callable, Function, Value, options_of, substitute
+from nib_indexer.resolve.syntax.values import (
+    Callable,
+    External,
+    Function,
+    Value,
+    options_of,
+    substitute,
+)
 
 
 class Context(Part):
@@ -41,7 +48,11 @@ class Context(Part):
                 yield reader(file, node, position)
         label = facts.label_of(span)
         if label and (name := file.names.starting_at(label.start)):
-            yield self.value_of_meaning(self.label_meaning(file, name))
+            if label.start < span[0]:  # As an argument, it may settle type parameters too.
+                yield self.incoming(file, (label.start, span[1]))
+            named = self.label_meaning(file, name)
+            is_of_callee = type(next(iter(named.definitions), None)) is External
+            yield None if is_of_callee else self.value_of_meaning(named)
         for number in facts.bindings_to(span):
             if written := facts.bindings[number].type:
                 yield self.type_of(file, written)

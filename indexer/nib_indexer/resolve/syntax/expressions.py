@@ -15,7 +15,9 @@ from nib_indexer.resolve.syntax.values import (
     NULL,
     Callable,
     Class,
+    Foreign,
     Function,
+    Instance,
     Local,
     Overloads,
     Record,
@@ -115,7 +117,11 @@ class Expressions(Part):
         if binding.kind in (BindingKind.REST, BindingKind.KEYWORDS):
             return rules.rest_parameter(binding, binding.type and self.type_of(file, binding.type))
         if binding.type and file.span(*binding.type) not in rules.inferred_types:
-            return self.type_of(file, binding.type)
+            written = self.type_of(file, binding.type)
+            has_gaps = isinstance(written, Foreign | Instance) and None in written.arguments
+            if has_gaps and binding.value and rules.infers_type_arguments:
+                return rules.completed(written, self.value_of(file, binding.value), file)
+            return written
         if binding.is_parameter:
             return self._from_context(file, number) or rules.unwritten_parameter(file, number)
         if binding.value:
@@ -153,8 +159,14 @@ class Expressions(Part):
 
     def _value_over_time(self, file: SourceFile, variable: Symbol | Local) -> Value:
         """Return all that a variable may hold, at a time that is not known."""
-        if self._has_written_type(variable) or not self.rules(file).is_dynamic:
-            return self.value_of_binding(file, variable.number)
+        first = self.value_of_binding(file, variable.number)
+        if self._has_written_type(variable):
+            return first
+        if first is None and _is_bare(file, variable):
+            later = self.assignments(file, variable)
+            return union(self.value_of_binding(file, each) for each in later) if later else None
+        if not self.rules(file).is_dynamic:
+            return first
         later = self.assignments(file, variable)
         return union(self.value_of_binding(file, each) for each in (variable.number, *later))
 
@@ -183,6 +195,13 @@ class Expressions(Part):
         for parameter in self.parameters(expected)[position : position + 1]:
             return substitute(parameter.type, dict(expected.substitution))
         return None
+
+
+def _is_bare(file: SourceFile, variable: Symbol | Local) -> bool:
+    """Whether it is declared as by `let total;`, and so has only the values that it is assigned."""
+    binding = file.facts.bindings[variable.number]
+    is_variable = binding.kind == BindingKind.LOCAL or kind_of(variable) == "variable"
+    return is_variable and file.data.startswith(b";", binding.offset + len(variable.name))
 
 
 def _callables(value: Value) -> tuple[Callable, ...]:

@@ -51,6 +51,8 @@ class Functions(Part):
                 return *primary, *self.callables(self.value_of_meaning(made), asker)
             case TypeVariable():
                 return self.callables(self.bound_of(value), asker)
+        if signatures := self.rules(asker).call_signatures(value, asker):
+            return signatures
         name = self.rules(asker).protocol_methods.get(Protocol.CALLED, "")
         own = self.member_value(value, name, asker, Role.CALLEE) if name else None
         is_own = isinstance(own, Function | Overloads)

@@ -9,8 +9,8 @@ Each language describes it in a `library.txt`:
 
 Names on one line are synonyms, and a name that is given twice is overloaded. A lone
 capital letter is a type variable, `Self` the receiver, `Class<T>` a type as a value, and `_`
-anything. A parameter may be `optional?`, `...rest`, or `this T` for the receiver of a lambda.
-Operators are members: see `Protocol`.
+anything. A parameter may be `optional?`, `named=T`, `...rest`, or `this T` for the receiver of
+a lambda. Operators are members: see `Protocol`.
 """
 
 from __future__ import annotations
@@ -134,9 +134,12 @@ class _Reader:
         while not self._takes(")"):
             kind = BindingKind.REST if self._takes("...") else BindingKind.PARAMETER
             kind = BindingKind.RECEIVER if self._takes("this") else kind
+            name = self._tokens.popleft() if self._tokens[1] == "=" else ""
+            is_named = self._takes("=")
             written = self.type()
+            is_optional = self._takes("?") or is_named
             parameters.append(
-                Parameter("", BindingKind.OPTIONAL if self._takes("?") else kind, written)
+                Parameter(name, BindingKind.OPTIONAL if is_optional else kind, written)
             )
             self._takes(",")
         return Signature(tuple(parameters), self.type() if self._takes("->") else None)

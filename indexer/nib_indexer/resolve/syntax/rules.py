@@ -66,6 +66,8 @@ class TypeRules(Operators):
     """Whether a variable has the type of what was last assigned to it."""
     retypes: ClassVar[bool] = False
     """Whether that holds even for a variable whose type is written."""
+    infers_type_arguments: ClassVar[bool] = False
+    """Whether a variable's written type may leave some of its arguments to its value."""
     narrows: ClassVar[bool] = False
     """Whether a test changes the type of what it tests."""
     is_closed: ClassVar[bool] = False
@@ -147,6 +149,10 @@ class TypeRules(Operators):
         """Complete the value that a binding starts with, where later code may settle its type."""
         return value
 
+    def completed(self, written: Value, value: Value, asker: SourceFile) -> Value:
+        """Return a written type, with the arguments that it leaves out taken from a value."""
+        return written
+
     def variable(self, file: SourceFile, symbol: Symbol, value: Value) -> Value:
         """Correct the value of a variable or field that is not simply what it was set to."""
         owner = file.facts.parent_of(symbol)
@@ -159,6 +165,10 @@ class TypeRules(Operators):
 
     def primary_constructor(self, instance: Value) -> tuple[Callable, ...]:
         """Return the constructor that the header of a type declares, if it does."""
+        return ()
+
+    def call_signatures(self, value: Value, asker: SourceFile) -> tuple[Callable, ...]:
+        """Return the signatures by which a type says that its instances can be called."""
         return ()
 
     def functional(self, expected: Value, asker: SourceFile) -> tuple[Callable, ...]:

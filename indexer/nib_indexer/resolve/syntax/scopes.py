@@ -50,7 +50,8 @@ class Scopes(Part):
                 break
             is_deferred |= scope.kind in _DEFERRING and offset >= scope.body
         ambient = modules.ambient(file, name, offset)
-        return inherited if inherited and (ambient.is_external or not ambient) else ambient
+        may_be_inherited = ambient.is_external and name not in rules.library.types
+        return inherited if inherited and (may_be_inherited or not ambient) else ambient
 
     @memoised(UNKNOWN)
     def bound_in(self, file: SourceFile, scope: int, name: str) -> Meaning:
@@ -121,8 +122,8 @@ class Scopes(Part):
         if scope.kind in _SEQUENTIAL and not rules.hoists:
             current = earlier[:1] if rules.redeclares else earlier[-1:]
             return current or [each for each in visible if not _is_value(each[1])]
-        if runs_as_a_body:
-            return earlier  # It runs from the top: `date = date` reaches outside.
+        if runs_as_a_body:  # It runs from the top: `date = date` and `date: date` reach outside.
+            return [each for each in earlier if not _is_being_defined(file, each[0], offset)]
         if is_deferred or len(visible) > 1:
             return visible
         return [each for each in visible if not _is_being_set(file, each[1], offset)]
@@ -177,6 +178,11 @@ def _stars_in_force(stars: list[Import], offset: int) -> list[Import]:
 
 def _is_value(binding: Binding) -> bool:
     return binding.kind == BindingKind.LOCAL or binding.is_parameter
+
+
+def _is_being_defined(file: SourceFile, number: int, offset: int) -> bool:
+    is_symbol = number < file.facts.symbol_count
+    return is_symbol and file.facts.bindings[number].offset < offset < file.facts.symbol(number).end
 
 
 def _is_being_set(file: SourceFile, binding: Binding, offset: int) -> bool:

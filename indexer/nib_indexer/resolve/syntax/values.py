@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Final, NamedTuple, TypeVar
 
 from nib_indexer.model.facts import Symbol
@@ -183,7 +184,20 @@ def union(values: Iterable[Value]) -> Value:
         found.update(dict.fromkeys(options_of(value)))
     if len(found) > 1:
         found.pop(NULL, None)
-    return next(iter(found)) if len(found) == 1 else Union(tuple(found))
+    options = _one_of_each_type(found) if len(found) > 1 else tuple(found)
+    return options[0] if len(options) == 1 else Union(options)
+
+
+def _one_of_each_type(options: Iterable[Value]) -> tuple[Value, ...]:
+    """`Box<A> | Box<B>` has the members of `Box<A | B>`, which does not multiply along a chain."""
+    joined: dict[object, Value] = {}
+    for option in options:
+        if not (isinstance(option, Instance) and option.arguments):
+            joined[option] = option
+        elif isinstance(earlier := joined.setdefault(option.type, option), Instance):
+            pairs = zip_longest(earlier.arguments, option.arguments)
+            joined[option.type] = Instance(option.type, tuple(map(union, pairs)))
+    return tuple(joined.values())
 
 
 def options_of(value: Value) -> tuple[Value, ...]:
