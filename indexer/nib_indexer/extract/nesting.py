@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
@@ -43,6 +44,8 @@ SCOPES = {
 Placement = tuple[int, int, int, str, Captures]
 """A match that opens a scope or binds a name: start, negated end, name's start, role, captures."""
 
+_UNSPELLED = re.compile(r"\w*::|[\s.:]")
+"""Left out of a `@variant`, which tells the members of `Box<int>` from those of `Box`."""
 _LOCAL_SCOPES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
 _CLASS_BODIES = (ScopeKind.BLOCK, ScopeKind.OBJECT)
 _OPENS = dict.fromkeys(("module", "heading"), ScopeKind.MODULE)
@@ -189,7 +192,9 @@ class Nesting:
             place = opened, self._stack[-1].innermost, symbol.number
             spans = *span_if(captures, "owner"), *span_if(captures, "type")
             scope = Scope(start, symbol.body, end, *place, *spans)
-            self._open(scope, "" if kind == "heading" else f"{symbol.qualified}.")
+            variant = self._text(*span_of(captures["variant"])) if "variant" in captures else ""
+            prefix = f"{symbol.qualified}{_UNSPELLED.sub('', variant)}."
+            self._open(scope, "" if kind == "heading" else prefix)
 
     def _add_test(self, role: str, offset: int, captures: Captures) -> None:
         """A test opens no scope, as its callback does that. It lends its name to what it holds."""

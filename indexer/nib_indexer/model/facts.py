@@ -34,7 +34,7 @@ TEST = "test"
 TITLE_SEPARATOR = " > "
 
 _PATH_SEPARATOR = re.compile(r"::|[./<]")
-_TYPE_PARAMETERS = re.compile(r"<[\w,]+>(?=\.|$)")
+_TYPE_PARAMETERS = re.compile(r"(?<!operator)<[^.\s]+>(?=\.|$)")
 _SUFFIX = re.compile(r"[mc]?js|[jt]sx?|[ch](?:c|h|pp|xx)?|inl|vue|svelte|astro")
 
 
@@ -76,6 +76,16 @@ class Symbol(NamedTuple):
         """Less the `<T>` that tells a generic type from a namesake beside it."""
         has_none = "<" not in self.qualified
         return self.qualified if has_none else _TYPE_PARAMETERS.sub("", self.qualified)
+
+    @property
+    def owner_name(self) -> str:
+        """The part of its qualified name before its own, less any type arguments."""
+        return self.plainly_qualified.rpartition(".")[0].rpartition(".")[2]
+
+    @property
+    def is_named_after_its_type(self) -> bool:
+        """As constructors are in many languages."""
+        return self.kind == "method" and self.name == self.owner_name
 
     @property
     def is_type(self) -> bool:

@@ -38,7 +38,7 @@ def symbols_named(analysis: Analysis, written: str) -> list[Symbol]:
         namesakes = analysis.snapshot.definitions(parts[-1])
         found = _ending_in(namesakes, parts) or _in_module(analysis, namesakes, parts)
         if "<" in written:
-            found = [each for each in found if each.qualified == written] or found
+            found = [e for e in found if f".{e.qualified}".endswith(f".{written}")] or found
     found = found or _in_dependency(analysis, written)
     return best_first(found or tests_titled(analysis.snapshot, written))
 

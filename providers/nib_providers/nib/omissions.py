@@ -44,7 +44,7 @@ def _bases_not_indexed(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
 
 def _uses_without_a_call(analysis: Analysis, symbols: list[Symbol]) -> Iterator[str]:
     symbol, calls = symbols[0], analysis.calls
-    if symbol.kind == "method" and symbol.plainly_qualified.split(".")[-2:] == [symbol.name] * 2:
+    if symbol.is_named_after_its_type:
         yield (
             "a constructor also runs where its name is not called, as in `Type x(1)` or "
             "`super(1)`; see the type's references and subclasses."

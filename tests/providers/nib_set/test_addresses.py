@@ -202,3 +202,21 @@ def test_a_generic_type_beside_its_namesake_has_an_address_of_its_own(ask_about)
     assert nib("references", symbol="Store<T>.Put").locations == ["Main.cs:2"]
     assert nib("references", symbol="Store.cs::Store<T>.Store").locations == ["Main.cs:2"]
     assert nib("find_symbol", name="Store.Get").names == ["Store<T>.Get"]
+
+
+def test_the_members_of_specializations_have_addresses_of_their_own(ask_about):
+    ask = ask_about("""
+        #- box.h
+        template <class T> struct Box {
+          int size;
+          int get() { return size; }
+        };
+        template <> struct Box<std::string> {
+          int size;
+          int get() { return size; }
+        };
+    """)
+
+    assert [hit.start for hit in ask("references", symbol="box.h::Box.size").hits] == [3]
+    assert [hit.start for hit in ask("references", symbol="Box<string>.size").hits] == [7]
+    assert [hit.start for hit in ask("find_symbol", name="Box::get").hits] == [3, 7]

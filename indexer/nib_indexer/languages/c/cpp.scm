@@ -1,9 +1,9 @@
 ; What C++ adds to c.scm, which follows it.
 
 ; Definitions
-(class_specifier name: [(type_identifier) @name (template_type name: (_) @name)] body: (_))
+(class_specifier name: [(type_identifier) @name (template_type name: (_) @name arguments: (_) @variant)] body: (_))
   @definition.class
-(struct_specifier name: (template_type name: (_) @name) body: (_)) @definition.struct
+(struct_specifier name: (template_type name: (_) @name arguments: (_) @variant) body: (_)) @definition.struct
 (class_specifier name: (qualified_identifier) @declarator body: (_)) @definition.class
 (struct_specifier name: (qualified_identifier) @declarator body: (_)) @definition.struct
 (_ (class_specifier name: (type_identifier) @name !body) @declaration.class . ";")

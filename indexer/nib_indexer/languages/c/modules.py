@@ -171,8 +171,7 @@ class CModules(ModuleSystem):
             parent = self.index.facts(symbol.path).parent_of(symbol)
             if parent and parent.kind == "enum":
                 prefixes.add(parent.qualified.removesuffix(parent.name))
-            is_constructor = symbol.qualified.endswith(f"{name}.{name}") and symbol.kind == "method"
-            for prefix in () if is_constructor else prefixes:
+            for prefix in () if symbol.is_named_after_its_type else prefixes:
                 by_prefix.setdefault(prefix, []).append(symbol)
         return by_prefix
 

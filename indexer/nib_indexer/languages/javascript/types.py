@@ -292,7 +292,7 @@ class TypeScriptTypes(Narrowing):
         return meaning_of(
             each
             for each in self.index.definitions(name)
-            if each.qualified.split(".")[-2:-1] == [receiver.name]
+            if each.owner_name == receiver.name
             and b"declare " in self.engine.file(each.path).data
         )
 

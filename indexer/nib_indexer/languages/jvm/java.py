@@ -62,8 +62,7 @@ class JavaTypes(TypeRules):
         return Class(own if word == "this" else next(iter(self.engine.supertypes(own)), None))
 
     def other_spellings(self, symbol: Symbol) -> Iterable[str]:
-        is_constructor = symbol.qualified.split(".")[-2:] == [symbol.name] * 2
-        if is_constructor and symbol.kind == "method":
+        if symbol.is_named_after_its_type:
             return "this", "super"
         return accessors.generated_names(self.engine.file(symbol.path), symbol)
 

@@ -81,7 +81,7 @@ def _takes_arguments(engine: Engine, file: SourceFile, use: Use, symbol: Symbol)
 
 
 def _score(file: SourceFile, use: Use, hint: set[str], symbol: Symbol) -> float:
-    owner = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
+    owner = symbol.owner_name
     owner_words = _words(owner or symbol.path.rpartition("/")[2].partition(".")[0])
     is_called = use.kind == "call"
     return (

@@ -97,9 +97,7 @@ class SyntaxResolver:
 
     def is_constructor(self, symbol: Symbol) -> bool:
         names = self._engine.rules_of(self._index.language_of(symbol.path)).constructor_names
-        return symbol.kind == "method" and symbol.name in (
-            names or symbol.plainly_qualified.split(".")[-2:-1]
-        )
+        return symbol.kind == "method" and symbol.name in (names or [symbol.owner_name])
 
     def owner(self, member: Symbol) -> Symbol | None:
         """Return the type of which a symbol is a member, wherever that is declared."""
