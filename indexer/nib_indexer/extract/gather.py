@@ -7,11 +7,11 @@ matches, so each pattern's are handled as one batch.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node, Range, Tree
 
 from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.grammar import Captures, Grammar, span_if, span_of
@@ -126,12 +126,16 @@ class Gatherer:
             scan_tokens(self.data, *span, self.draft)
 
     def take_embedded(self, batch: Batch) -> None:
-        """Code that the grammar leaves as text. What does not parse alone is read as tokens."""
+        self.read_again(node.range for node in batch.nodes)
+
+    def read_again(self, regions: Iterable[Range]) -> None:
+        """Parse code that the grammar left as text. What does not parse alone is read as tokens."""
         matches = []
-        for node in batch.nodes:
-            tree = self.grammar.parse_regions(self.data, [node.range])
-            if not _is_sound(tree.root_node, node.byte_range):
-                scan_tokens(self.data, *node.byte_range, self.draft)
+        for region in regions:
+            tree = self.grammar.parse_regions(self.data, [region])
+            span = region.start_byte, region.end_byte
+            if not _is_sound(tree.root_node, span):
+                scan_tokens(self.data, *span, self.draft)
             else:
                 matches += self.grammar.matches(tree)
         self._take(matches)

@@ -141,3 +141,21 @@ def test_a_system_header_is_not_a_copy_of_ours_and_uneven_arms_hide_nothing(chec
         int flush(void);
         int main(void) { return {>flush}flush(); }
     """)
+
+
+def test_macros_that_stand_for_attributes(check):
+    check("""
+        #- a.cpp
+        #define LIB_API
+        struct Other { void flush(); };
+        class CAPABILITY("log") Sink {
+          LIB_DEPRECATED("Use flush().")
+          void sync() const LIB_NOEXCEPT override;
+          inline LIB_ALWAYS_INLINE void {=flush}flush(const Other &other = {}) {}
+        };
+        struct SinkTest { Sink sink; };
+        LIB_TEST_FIXTURE(SinkTest, flushes) {
+          LIB_TRY { sink.{>flush}flush(); }
+          LIB_CATCH_STD
+        }
+    """)

@@ -191,3 +191,21 @@ def test_traits_that_are_called_by_their_path(check):
             f32::{>!}from_bits(1);
         }
     """)
+
+
+def test_items_inside_a_macro(check):
+    check("""
+        #- Cargo.toml
+        [package]
+        name = "app"
+        #- src/lib.rs
+        cfg_net! {
+            pub struct Socket;
+            impl Socket { pub fn {=close}close(&self) {} }
+        }
+        ffi_fn! { fn shut(socket: Socket, close: bool) { socket.{>close}close(); } }
+        #- tests/it.rs
+        use app::Socket;
+        macro_rules! app { () => {} }
+        fn run(socket: Socket) { socket.{>close}close(); }
+    """)

@@ -25,7 +25,7 @@
     parameters: (parameter_list
       . (parameter_declaration type: (_) @owner) . (parameter_declaration type: (_) @name) .)))
   @definition.function @modifier.test
- (#match? @macro "^(TYPED_)?TEST(_[FP])?$"))
+ (#match? @macro "^[A-Z_]*(TEST|FIXTURE)[A-Z_]*$"))
 (function_definition declarator: (_) @declarator (field_initializer_list) @body) @definition.function
 (friend_declaration) @scope
 "virtual" @modifier

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
 from nib_indexer.extract.gather import Batch, Gatherer
 from nib_indexer.extract.grammar import Captures, Grammar
 from nib_indexer.extract.imports import import_row
-from nib_indexer.model.skeleton import Span
+from nib_indexer.languages.c.gather_noise import preprocessor_noise, with_plain_defaults
 
 _NAMES = frozenset(
     {"identifier", "field_identifier", "type_identifier", "destructor_name", "operator_name"}
@@ -17,37 +15,13 @@ _NAMES = frozenset(
 _POINTERS = ("pointer_declarator", "array_declarator")
 
 
-# Macros that expand to attributes or to nothing, in the places where they derail the parser.
-_MACROS = re.compile(rb"""(?mx)
-    (?:(?<=\bclass[ ])|(?<=\bstruct[ ])) [A-Z][A-Z0-9_]+ (?=[ ]+\w+\s*(?:final\s*)?[:{])
-  | ^[A-Z][A-Z0-9]*_[A-Z0-9_]+ (?=[ \t]*$)
-  | ^[ \t]+[A-Z][A-Z0-9]*_[A-Z0-9_]+ (?=\n\s*(?:/\*.*\*/\s*)?[A-Za-z_])
-  | (?<=;\n)[ \t]+[A-Z][A-Z0-9]*_[A-Z0-9_]+ (?=\n)
-  | ^[ \t]*[A-Z][A-Z0-9]*_[A-Z0-9_]+
-    (?=[ ]+(?!const\b[ *]*\w+[ ]*[;=,)])[\w:<>]+[ *&]+[\w:~*]+[ ]*[\w(;=*])
-  | \b[A-Z_]*(?:GUARDED_BY|LOCKS?_[A-Z]+|_ATTRIBUTE)[A-Z_]*\([^()\n]*\) (?=[ ]*[;{=])
-  | ^[A-Z][A-Z0-9]*_[A-Z0-9_]+ (?=[ ]+[\w ]+[ *]+\(\w+\)[ ]*\()
-  | ^[ \t]+[A-Z][A-Z0-9_]*_(?:FIELDS|MEMBERS) (?=[ \t]*$)
-  | (?:(?<=\)[ ])|(?<=\bconst[ ]))
-    [A-Z][A-Z0-9_]*_(?:NOEXCEPT|NOTHROW|OVERRIDE|FINAL|CONST) (?=\s*[{;:=])
-""")
-_ALTERNATIVES = re.compile(
-    rb"(?m)^([ \t]*#[ \t]*if.*\n)((?:(?![ \t]*#[ \t]*(?:if|el|endif)).*\n)*+)"
-    rb"([ \t]*#[ \t]*el.*\n(?:(?![ \t]*#[ \t]*(?:if|endif)).*\n)*+[ \t]*#[ \t]*endif)"
-)
-
-
 class CGatherer(Gatherer):
     def __init__(self, grammar: Grammar, path: str, data: bytes) -> None:
         super().__init__(grammar, path, data)
         self._arguments: set[int] = set()
 
-    @staticmethod
-    def noise(data: bytes) -> list[Span]:
-        """Where each arm of an `#if` opens a brace, only the first is left to the parser."""
-        uneven = (e for e in _ALTERNATIVES.finditer(data) if e[2].count(b"{") != e[2].count(b"}"))
-        arms = [each.span(group) for each in uneven for group in (1, 3)]
-        return arms + [found.span() for found in _MACROS.finditer(data)]
+    prepared = staticmethod(with_plain_defaults)
+    noise = staticmethod(preprocessor_noise)
 
     def take_argument(self, batch: Batch) -> None:
         """The `mutex` of `Lock lock(mutex);` parses as the type of a parameter."""

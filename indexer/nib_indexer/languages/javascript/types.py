@@ -292,8 +292,7 @@ class TypeScriptTypes(Narrowing):
         return meaning_of(
             each
             for each in self.index.definitions(name)
-            if each.owner_name == receiver.name
-            and b"declare " in self.engine.file(each.path).data
+            if each.owner_name == receiver.name and b"declare " in self.engine.file(each.path).data
         )
 
     def _this(self, file: SourceFile, offset: int) -> Value:

@@ -1,10 +1,10 @@
-"""Rust's `use` lists, which nest deeper than a query can follow."""
+"""Rust's `use` lists, which nest deeper than a query can follow, and the bodies of macros."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tree_sitter import Node
+from tree_sitter import Node, Range
 
 from nib_indexer.extract.gather import Batch, Gatherer
 from nib_indexer.extract.imports import import_row
@@ -14,6 +14,13 @@ from nib_indexer.model.facts import Import
 class RustGatherer(Gatherer):
     def take_use_tree(self, batch: Batch) -> None:
         self.imports += [each for node in batch.nodes for each in self._flattened(node, ())]
+
+    def take_items(self, batch: Batch) -> None:
+        """What `name! { ... }` holds is often plain items, which belong to the scope around it."""
+        self.read_again(
+            Range(first.end_point, last.start_point, first.end_byte, last.start_byte)
+            for first, last in ((node.children[0], node.children[-1]) for node in batch.nodes)
+        )
 
     def _flattened(self, node: Node, prefix: tuple[str, ...]) -> Iterator[Import]:
         alias, path = node.child_by_field_name("alias"), node.child_by_field_name("path")

@@ -82,7 +82,7 @@ class RustModules(ModuleSystem):
         else:
             owns_folder = basename(symbol.path) in _FOLDER_OWNERS or self._is_root(symbol.path)
             folder = dirname(symbol.path) if owns_folder else symbol.path.removesuffix(".rs")
-            stem = joined(folder, *symbol.qualified.split("."))
+            stem = joined(folder, *symbol.qualified.replace("r#", "").split("."))
             paths = [f"{stem}.rs", f"{stem}/mod.rs"]
         return next((self._module(path) for path in paths if path in self.index), None)
 

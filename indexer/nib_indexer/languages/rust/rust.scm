@@ -65,7 +65,10 @@
 ([(lifetime (identifier) @label) (type_binding name: (_) @label)])
 (macro_invocation macro: (_) @callee (token_tree) @operand @expression.tokens) @call
 ((macro_invocation (token_tree) @embedded) (#not-match? @embedded "^[{]"))
-((macro_invocation (token_tree) @tokens) (#match? @tokens "^[{]"))
+((macro_invocation macro: (_) @_macro (token_tree) @items)
+ (#match? @items "^[{]") (#not-match? @_macro "quote|stringify"))
+((macro_invocation macro: (_) @_macro (token_tree) @tokens)
+ (#match? @tokens "^[{]") (#match? @_macro "quote|stringify"))
 (macro_invocation (token_tree (string_literal) @format))
 (macro_rule right: (_) @tokens)
 (return_expression (_) @returned)

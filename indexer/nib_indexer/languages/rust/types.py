@@ -14,7 +14,7 @@ from nib_indexer.model.skeleton import BindingKind, Expression, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
-from nib_indexer.resolve.syntax.meaning import ForeignMember, Meaning, Role, meaning_of
+from nib_indexer.resolve.syntax.meaning import ForeignMember, Meaning, Role, kind_of, meaning_of
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.rules import TypeRules
 from nib_indexer.resolve.syntax.values import (
@@ -40,7 +40,7 @@ _UNWRAPS = re.compile(r"\{\s*match \$\w+ \{\s*(?:\w+::)*(?:Ok|Some)\((\w+)\) => 
 """The tokens of a macro that does what `?` does."""
 _REGROUPING = ("collect", "flatten")
 _FILLING = ("push", "push_back", "insert", "extend")
-_PLAIN_MODULES = re.compile(r"std\.(env|ffi|fs|net|path|process|str|time)\.")
+_PLAIN_MODULES = re.compile(r"(std|core)\.(env|ffi|fs|net|path|process|str|time)\.")
 _INFERRED_RESULTS = re.compile(
     r"(try_)?(into|get\w*|parse|collect)|downcast\w*|deserialize\w*|json|sum|product|extract|unzip"
 )
@@ -219,6 +219,13 @@ class RustTypes(TypeRules):
         if is_pointer:
             return Meaning()
         return (self._from_our_traits(receiver, name, found) if role != Role.ANY else None) or found
+
+    def in_scope(
+        self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """Macros have names of their own, so one does not hide a crate."""
+        is_macro = bool(found) and all(kind_of(each) == "macro" for each in found.definitions)
+        return Meaning() if is_macro and role == Role.TYPE else found
 
     def member_at(
         self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
