@@ -55,7 +55,7 @@ class CSharpTypes(CSharpExpressions):
         return Class(own if word == "this" else next(iter(self.engine.supertypes(own)), None))
 
     def other_spellings(self, symbol: Symbol) -> Iterable[str]:
-        if _is_constructor(symbol):
+        if symbol.is_named_after_its_type:
             return "this", "base", "new"
         short = symbol.name.removesuffix(_ATTRIBUTE)
         return (short,) if symbol.kind == "class" and short not in ("", symbol.name) else ()
@@ -133,7 +133,7 @@ class CSharpTypes(CSharpExpressions):
         return external(file.span(*label)) if is_unnamed else UNKNOWN
 
     def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
-        is_type = symbol.kind in TYPE_KINDS or _is_constructor(symbol)
+        is_type = symbol.kind in TYPE_KINDS or symbol.is_named_after_its_type
         return is_type or not file.facts.type_names.has(use.offset)
 
     # Types
@@ -197,7 +197,3 @@ class CSharpTypes(CSharpExpressions):
             return found
         is_own = any(e.path == file.path and e.start <= name[0] < e.end for e in found.symbols)
         return UNKNOWN if is_own else found.undecided(Doubt.SEVERAL_DEFINITIONS, word)
-
-
-def _is_constructor(symbol: Symbol) -> bool:
-    return symbol.kind == "method" and symbol.plainly_qualified.split(".")[-2:] == [symbol.name] * 2

@@ -108,7 +108,7 @@ class GuestTypes(ExtensibleTypes):
             ):
                 copy = Signature((Parameter("", BindingKind.REST, None),), receiver)
                 return Meaning((ForeignMember(name, copy),))
-        if any(map(_is_java_constructor, found.symbols)):
+        if any(each.is_named_after_its_type for each in found.symbols):
             return Meaning(tuple(filter(None, map(self.engine.owner, found.symbols[:1]))))
         return super().complete(found, receiver, name, asker, role)
 
@@ -139,7 +139,3 @@ class GuestTypes(ExtensibleTypes):
         facts = self.index.facts(parameter.path)
         first = facts.bindings_at(facts.bindings[parameter.number].offset)[0]
         return facts.symbol(first) if first < facts.symbol_count else parameter
-
-
-def _is_java_constructor(symbol: Symbol) -> bool:
-    return symbol.kind == "method" and symbol.qualified.split(".")[-2:] == [symbol.name] * 2

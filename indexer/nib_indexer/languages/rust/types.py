@@ -154,9 +154,10 @@ class RustTypes(TypeRules):
     def label(self, file: SourceFile, label: Span) -> Meaning:
         record = file.facts.expression_around(label[0], "record")
         variant = record and self._variant(file, record.operands[0])
-        if variant is None or not (body := self._body_of(variant)):
+        if not (record and variant and (body := self._body_of(variant))):
             return super().label(file, label)
         fields = self.engine.written_out(self.engine.file(variant.path), body)
+        fields = substitute(fields, self._arguments_of(self.engine.incoming(file, record.span)))
         return self.engine.member(fields, file.span(*label), file, Role.ANY)
 
     def value_try(self, file: SourceFile, node: Expression) -> Value:
@@ -223,9 +224,12 @@ class RustTypes(TypeRules):
     def in_scope(
         self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int, role: Role
     ) -> Meaning:
-        """Macros have names of their own, so one does not hide a crate."""
-        is_macro = bool(found) and all(kind_of(each) == "macro" for each in found.definitions)
-        return Meaning() if is_macro and role == Role.TYPE else found
+        """Macros have names of their own, apart from those of functions and crates."""
+        is_macro = file.data.startswith((b"!(", b"![", b"!{", b"! {"), offset + len(name))
+        if not found.symbols or (file.is_import(offset) and role != Role.TYPE):
+            return found
+        kept = tuple(each for each in found.definitions if (kind_of(each) == "macro") == is_macro)
+        return found._replace(definitions=kept) if kept else Meaning()
 
     def member_at(
         self, file: SourceFile, receiver: Value, name: str, offset: int, role: Role
@@ -368,9 +372,11 @@ class RustTypes(TypeRules):
             )
         body = self._body_of(holder)
         fields = body and self.engine.type_of(self.engine.file(holder.path), body)
+        return substitute(argument(fields, position), self._arguments_of(whole))
+
+    def _arguments_of(self, whole: Value) -> dict[TypeVariable, Value]:
         variables = self.engine.type_parameters(whole.type) if isinstance(whole, Instance) else ()
-        mapping = {each: argument(whole, place) for place, each in enumerate(variables)}
-        return substitute(argument(fields, position), mapping)
+        return {each: argument(whole, place) for place, each in enumerate(variables)}
 
 
 def _forwards(file: SourceFile, method: Symbol, owner: str) -> bool:
