@@ -31,11 +31,12 @@ def scratch_home(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def warm_parser():
     """A new worker takes seconds to compile its queries, so closing a repository ends none."""
-    from nib_indexer.workspace import repository
+    from nib_indexer.workspace import build, repository
     from nib_indexer.workspace.parsing.pool import Pool, shared_pool
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(repository, "shared_pool", Pool)
+        for module in (build, repository):
+            patch.setattr(module, "shared_pool", Pool)
         yield
     shared_pool().rest()
 
