@@ -198,6 +198,8 @@ def test_a_search_takes_a_packages_name_for_a_path(app, serve):
     assert files("{wire,lone}") == {"client.py", "lone.py"}
     assert files("!wire/__init__.py") == files(f"!{SITE[4:]}/wire/none") == {"use.py"}
     assert "`wire` was taken as" in call("search_text", pattern="absent", path="wire")
+    with pytest.raises(ToolError, match="holds installed packages"):
+        files(".venv")
     write_files(app, {"src/wire/ours.py": "def ours(): ...\n"})
     assert files("wire") == {"ours.py"}
 
@@ -261,6 +263,27 @@ def test_the_users_variable_names_an_environment_elsewhere(app, make_repo, serve
     assert "no symbol" in call("find_symbol", name="wire.dial")
     monkeypatch.setenv("VIRTUAL_ENV", str(app / ".venv"))
     assert "function dial" in serve(make_repo({"a.py": ""}))("find_symbol", name="wire.dial")
+
+
+@pytest.mark.parametrize(
+    ("kind", "cache", "file", "setting"),
+    [
+        ("go", "go/pkg/mod", ".config/go/env", "GOFLAGS=-v\nGOMODCACHE={}\n"),
+        (
+            "maven",
+            ".m2/repository",
+            ".m2/settings.xml",
+            "<s><localRepository>{}</localRepository></s>",
+        ),
+    ],
+)
+def test_the_users_settings_move_a_cache(
+    tmp_path, home, serve, monkeypatch, kind, cache, file, setting
+):
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    write_files(tmp_path, CASES[kind].files)
+    write_files(home, {file: setting.format((home / cache).rename(tmp_path / "moved"))})
+    assert "2.1.0." in serve(tmp_path / "app")("find_symbol", name=CASES[kind].name)
 
 
 def test_projects_share_the_facts_of_equal_files(tmp_path, home, serve, monkeypatch):

@@ -1,18 +1,24 @@
 """The modules that `go.mod` requires, in `vendor` or in the module cache."""
 
+import os
 import re
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 from nib_indexer.model.dependency import Dependency, Disk, Ecosystem
 
 _DIRECTIVE = re.compile(r"^(require|replace)\s*(?:\(([^)]*)\)|(.*))", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
+_SETTINGS_HOMES = (
+    ("XDG_CONFIG_HOME", ".config"),
+    ("APPDATA", "Library/Application Support"),
+)
 
 
 def _find(disk: Disk, _: Path, manifests: list[Path]) -> Iterator[Dependency]:
-    go_path = disk.user_folder("GOPATH", "go")
-    cache = disk.user_folder("GOMODCACHE") or (go_path and go_path / "pkg/mod")
+    go_path = _setting(disk, "GOPATH") or disk.user_folder("", "go")
+    cache = _setting(disk, "GOMODCACHE") or (go_path and go_path / "pkg/mod")
     for manifest in manifests:
         for module, (source, version) in _required(disk.text(manifest)).items():
             vendored = Path(f"{manifest.parent}/vendor/{module}")
@@ -20,6 +26,17 @@ def _find(disk: Disk, _: Path, manifests: list[Path]) -> Iterator[Dependency]:
             if cache:
                 cached = Path(f"{cache}/{_escaped(source)}@{_escaped(version)}")
                 yield Dependency(source, version, cached, (module,), manifest.parent)
+
+
+def _setting(disk: Disk, name: str) -> Path | None:
+    """Return the folder in one of the user's variables, else the one that `go env -w` has kept."""
+    if folder := disk.user_folder(name):
+        return folder
+    for home in filter(None, starmap(disk.user_folder, _SETTINGS_HOMES)):
+        for kept in re.findall(rf"^{name}=(.+)", disk.text(home / "go/env"), re.MULTILINE):
+            if os.path.isabs(first := kept.strip().partition(os.pathsep)[0]):
+                return Path(os.path.realpath(first))
+    return None
 
 
 def _required(text: str) -> dict[str, tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The source jars, in Maven's and Gradle's caches, of the artifacts that a build declares."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -77,7 +78,9 @@ def _source_jars(disk: Disk, name: str) -> dict[str, Path]:
     group, artifact = coordinates.groups()
     folders: list[tuple[str, Path]] = []
     if maven := disk.user_folder("MAVEN_USER_HOME", ".m2"):
-        releases = disk.entries(maven.joinpath("repository", *group.split("."), artifact))
+        releases = disk.entries(
+            _local_repository(disk, maven).joinpath(*group.split("."), artifact)
+        )
         folders += ((release.name, release) for release in releases)
     if gradle := disk.user_folder("GRADLE_USER_HOME", ".gradle"):
         releases = disk.entries(gradle / "caches/modules-2/files-2.1" / group / artifact)
@@ -88,6 +91,16 @@ def _source_jars(disk: Disk, name: str) -> dict[str, Path]:
         for file in disk.entries(folder)
         if file.name == f"{artifact}-{version}-sources.jar"
     }
+
+
+def _local_repository(disk: Disk, maven: Path) -> Path:
+    """The user's own settings may move it."""
+    with suppress(ElementTree.ParseError, ValueError):
+        settings = ElementTree.fromstring(disk.text(maven / "settings.xml"))
+        moved = settings.findtext("{*}localRepository", "").strip().replace("${user.home}", "~")
+        if os.path.isabs(moved := os.path.expanduser(moved)):
+            return Path(os.path.realpath(moved))
+    return maven / "repository"
 
 
 def _packages(jar: Path) -> tuple[str, ...]:

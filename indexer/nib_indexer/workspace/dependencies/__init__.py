@@ -75,6 +75,12 @@ class Dependencies:
             path = path.rpartition("/")[0]
         return None
 
+    def has_any_in(self, folder: Path) -> bool:
+        paths = (
+            path for name in ECOSYSTEMS for each in self._loaded(name) for path in each.by_path
+        )
+        return any(path.startswith(f"{folder.as_posix()}/") for path in paths)
+
     def starting(self, written: str) -> Iterator[Mention]:
         """Yield the packages that a qualified name starts with.
 

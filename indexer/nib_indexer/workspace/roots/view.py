@@ -235,6 +235,10 @@ class View(Snapshot):
         if package := self.package_of(path):
             what = "a folder" if package.paths_under(path) else "no file"
             return f"{confinement.printable(path[:300])} is {what} of {package.dependency}."
+        if path and not self.paths_under(path) and self.dependencies.has_any_in(self.root / path):
+            return (
+                f"{path} holds installed packages. Pass the name or the folder of one as the path."
+            )
         for mount in self.mounts_above(path):
             return f"In {mount.folder}: {mount.snapshot.why_absent(mount.path(path))}"
         return self._first.why_absent(path)
