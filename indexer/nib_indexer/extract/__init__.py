@@ -19,6 +19,9 @@ from nib_indexer.model.skeleton import Span
 
 __all__ = ["extract"]
 
+_MAX_CORRECTIONS = 4
+"""Hiding what misled one parse may leave the next to be misled elsewhere."""
+
 
 def extract(language: Language, path: str, data: bytes) -> Facts:
     """Return the facts of a file, whose `data` is UTF-8 with LF line ends."""
@@ -37,6 +40,11 @@ def extract(language: Language, path: str, data: bytes) -> Facts:
         text = kind.prepared(text)
         hidden = kind.noise(text)
         tree = _parse(grammar, text, hidden)
+        for _ in range(_MAX_CORRECTIONS):
+            if not (misleading := kind.misleading(tree)):
+                break
+            hidden += misleading
+            tree = _parse(grammar, text, hidden)
         has_errors = tree.root_node.has_error
         if has_errors and (sides := conflict_noise(data, partial(_parses, grammar, text, hidden))):
             text = _blanked(text, sides)

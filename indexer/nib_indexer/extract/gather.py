@@ -73,6 +73,11 @@ class Gatherer:
         """Return the text that would mislead the parser. It is hidden, and read as tokens."""
         return []
 
+    @staticmethod
+    def misleading(tree: Tree) -> list[Span]:
+        """Return the noise that only a first parse gives away."""
+        return []
+
     def read(self, tree: Tree, unparsed: list[Span], has_errors: bool) -> Facts:
         self.draft.has_errors = has_errors
         for start, end in unparsed:

@@ -141,3 +141,57 @@ def test_code_that_the_grammar_misreads(check):
             }
         }
     """)
+
+
+def test_sound_code_that_the_grammar_misreads(check):
+    check("""
+        #- a.kt
+        @Retention(RUNTIME) annotation class {=marked}Marked
+
+        @{>marked}Marked
+        @Suppress("a")
+        class {=cart}Cart { fun {=total}total(n: Int) = n }
+
+        fun <T> make(block: () -> Unit): T = TODO()
+        fun run(n: Int, annotation: Cart, any: Any) {
+            make<{>cart}Cart> { }.{>total}total(0b01)
+            annotation.{>total}total(1)
+            val cast = any
+                as Cart
+            when (n) {
+                in 0..1 -> annotation
+                in 2..3 -> cast.{>total}total(2)
+            }
+        }
+    """)
+
+
+def test_a_local_hides_the_members_of_every_receiver(check):
+    check("""
+        #- a.kt
+        class Cart { var {=field}size = 0 }
+        fun make({=local}size: Int) = Cart().apply { this.{>field}size = {>local}size }
+    """)
+
+
+def test_a_call_passes_over_what_it_does_not_fit(check):
+    check("""
+        #- a.kt
+        class Cart(val {=held}map: (List<Int>) -> Int) {
+            fun arrayOf(n: Int) = {>!}arrayOf<Int>(n)
+        }
+        fun Cart.{=extension}map(block: () -> Int) = {>held}map(listOf(block()))
+        fun run(cart: Cart) = cart.{>extension}map { 1 }
+    """)
+
+
+def test_library_constructors_stars_and_super_in_an_object(check):
+    check("""
+        #- a.kt
+        open class Node<T : Node<T>>(val children: List<T>) { open fun {=walk}walk() {} }
+        fun run(any: Node<*>) {
+            any.children[0].{>walk}walk()
+            ArrayList<Node<*>>().first().{>walk}walk()
+            val own = object : Node<Nothing>(listOf()) { fun go() = super.{>walk}walk() }
+        }
+    """)

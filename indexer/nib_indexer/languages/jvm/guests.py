@@ -17,6 +17,7 @@ from nib_indexer.resolve.syntax.values import (
     OPAQUE,
     Callable,
     Class,
+    External,
     Function,
     Instance,
     Local,
@@ -73,7 +74,11 @@ class GuestTypes(ExtensibleTypes):
         written = file.facts.expression_at(call.span, TYPE_ARGUMENTS)
         given = self.types(file, written.operands) if written else ()
         is_foreign = all(map(self.holds_nothing_of_ours, given))
-        return super().external_call(file, callee, call) if is_foreign else None
+        plain = super().external_call(file, callee, call) if is_foreign else None
+        if not (isinstance(callee, External) and callee.last_name in self.library.types):
+            return plain
+        variables = self.library.types[callee.last_name].parameters
+        return self.foreign_type(callee.name, given or (None,) * len(variables))
 
     # Types
 

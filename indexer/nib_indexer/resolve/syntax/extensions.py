@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
-from nib_indexer.model.skeleton import BindingKind, Expression, Span
+from nib_indexer.model.skeleton import TYPE_ARGUMENTS, BindingKind, Expression, Span
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.arguments import paired, value_span
@@ -210,6 +210,12 @@ class ExtensibleTypes(TypeRules, ABC):
         )
 
     def takes(self, file: SourceFile, call: Expression, function: Callable) -> bool:
+        written = file.facts.expression_at(call.span, TYPE_ARGUMENTS)
+        symbol = self.engine.symbol_of(function) if written else None
+        if symbol and symbol.kind in CALLABLE_KINDS and not self.engine.type_parameters(symbol):
+            owner = self.engine.owner(symbol)
+            if not (owner and symbol.name in (owner.name, *self.constructor_names)):
+                return False  # Only a constructor takes type arguments that it does not declare.
         pairs = paired(file, call, self.engine.parameters(function), is_strict=True)
         costs = (
             self.engine.conversion(

@@ -48,6 +48,21 @@ class KotlinExpressions(GuestTypes):
     def value_range(self, file: SourceFile, node: Expression) -> Value:
         return Foreign("Iterable", self.values(file, node.operands))
 
+    def type_apply(self, file: SourceFile, node: Expression) -> Value:
+        """Of a `*`, as much is known as the bound of its parameter says."""
+        value = super().type_apply(file, node)
+        if not isinstance(value, Instance) or b"*" not in file.data[slice(*node.span)]:
+            return value
+        variables = self.engine.type_parameters(value.type)
+        unknown = dict.fromkeys(variables)
+        arguments = (
+            substitute(self.engine.bound_of(variable), unknown) if file.span(*at) == "*" else given
+            for variable, given, at in zip(
+                variables, value.arguments, node.operands[1:], strict=False
+            )
+        )
+        return replace(value, arguments=tuple(arguments))
+
     def type_extension_function(self, file: SourceFile, node: Expression) -> Value:
         function = self.type_function(file, node)
         assert isinstance(function, Signature)

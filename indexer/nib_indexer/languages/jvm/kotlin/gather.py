@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
-import re
-
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from nib_indexer.extract.gather import Batch, Gatherer
-from nib_indexer.extract.grammar import Captures
+from nib_indexer.extract.grammar import Captures, stretch
 from nib_indexer.extract.imports import import_row
-from nib_indexer.model.facts import link_key
+from nib_indexer.languages.jvm.kotlin import gather_gaps
+from nib_indexer.model.facts import Facts, link_key
 from nib_indexer.model.skeleton import CALL, TYPE_ARGUMENTS, BranchKind, Span
 
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 _ACCESSORS = ("getter", "setter")
 _BLOCKS = ("control_structure_body", "statements", "catch_block")
-_MISREAD = [
-    # `class Cart`, with `private constructor(` on a line of its own
-    rb"\bclass \w+(?:<.*>)?\n"
-    rb"((?:[ \t]*(?:@[\w.:]+(?:\(.*\))?|private|internal|protected|public|actual|//.*)\s+){0,9}"
-    rb"[ \t]*constructor)",
-    # `: Priced by price {`, whose class body would be taken for a lambda
-    rb"(?m)^(?!.*\bva[lr] [^()\n]*$).*?[\w>] (by [\w.]+(?:\(.*\))?) \{$",
-    rb"(?m)^[ \t]+(where \w+ : [^{=\n]*|as\?? [A-Z][\w.<>?]*$)",
-    rb"\.\.(<)",
-    rb"(<[\w*, ]+>)::",
-]
 
 
 class KotlinGatherer(Gatherer):
+    prepared = staticmethod(gather_gaps.respelled)
+    noise = staticmethod(gather_gaps.rejected)
+
     @staticmethod
-    def noise(data: bytes) -> list[Span]:
-        """Sound code that the grammar rejects."""
-        return sorted(found.span(1) for each in _MISREAD for found in re.finditer(each, data))
+    def misleading(tree: Tree) -> list[Span]:
+        finders = gather_gaps.misleading_annotations, gather_gaps.misleading_type_arguments
+        return sorted(span for find in finders for span in find(tree.root_node))
+
+    def read(self, tree: Tree, unparsed: list[Span], has_errors: bool) -> Facts:
+        """What was hidden from the parser keeps its role."""
+        self._hidden_arguments = {}
+        for start, end in unparsed:
+            if self.data.startswith(b"@", start):
+                self.take_decorator(Batch("decorator", [{"decorator": stretch((start, end))}], {}))
+            elif self.data.startswith(b"<", start):
+                self._hidden_arguments[start] = start + 1, end - 1
+        return super().read(tree, unparsed, has_errors)
 
     def take_import(self, batch: Batch) -> None:
         for node in batch.nodes:
@@ -217,6 +218,8 @@ class KotlinGatherer(Gatherer):
 
     def _add_call(self, node: Node, callee: Node, parts: list[Node]) -> None:
         operands = [callee.byte_range]
+        if hidden := self._hidden_arguments.get(callee.end_byte):
+            self.draft.add_expression(TYPE_ARGUMENTS, node.byte_range, [hidden])
         for part in parts:
             if part.type == "type_arguments":
                 self.draft.add_expression(TYPE_ARGUMENTS, node.byte_range, _spans(part))

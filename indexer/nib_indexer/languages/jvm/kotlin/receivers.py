@@ -28,7 +28,13 @@ class KotlinReceivers(KotlinExpressions):
     def keyword(self, file: SourceFile, word: str, offset: int) -> Value:
         if word == "it":
             return self._it(file, offset)
-        if word == "super" or file.facts.is_called(offset + len(word)):
+        if file.facts.is_called(offset + len(word)):
+            return super().keyword(file, word, offset)
+        if word == "super":
+            scopes = (scope for _, scope in file.facts.scopes_around(offset))
+            holder = next((e for e in scopes if e.kind in (ScopeKind.TYPE, ScopeKind.OBJECT)), None)
+            if holder and holder.kind == ScopeKind.OBJECT:
+                return self.engine.type_of_scope(file, holder)
             return super().keyword(file, word, offset)
         return next((each for _, each in self.receivers_around(file, offset)), None)
 

@@ -81,7 +81,10 @@ class KotlinTypes(KotlinReceivers):
             )
         else:
             yield _only(found, lambda each: isinstance(each, Local) or _is_type(each))
-        for receiver in filter(None, self.receivers(file, scope, offset)):
+        receivers = self.receivers(file, scope, offset)
+        if receivers and file.facts.bindings_of(name):
+            yield self._outer_local(file, scope, name, offset, role)
+        for receiver in filter(None, receivers):
             member = self.member_at(file, receiver, name, offset, role)
             if self.is_declared(member):
                 yield member
@@ -95,6 +98,20 @@ class KotlinTypes(KotlinReceivers):
         starred = (modules.starred(file, each, name) for each in file.imports if each.name == "*")
         in_package = modules.visible_in(file.facts.package, name, file)
         return merge([UNKNOWN, *imported]), in_package, merge([UNKNOWN, *starred])
+
+    def _outer_local(
+        self, file: SourceFile, scope: int, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """A local variable hides the members of all receivers, even of those further in."""
+        for number, outer in file.facts.scopes_around(offset):
+            if number < scope and outer.kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK):
+                bound = self.engine.bound_in(file, number, name).definitions
+                visible = [e for e in bound if isinstance(e, Local) and _is_before(file, e, offset)]
+                if found := Meaning(tuple(visible[-1:])):
+                    value = self.engine.value_of_meaning(found)
+                    if role != Role.CALLEE or self.engine.callables(value, file):
+                        return found
+        return UNKNOWN
 
     def _constructor_parameter(
         self, file: SourceFile, scope: int, name: str, offset: int
@@ -192,8 +209,9 @@ class KotlinTypes(KotlinReceivers):
         found = _only(every, lambda each: _is_plain(each) and _is_on(receiver, each))
         if not found.symbols and role == Role.CALLEE:
             held = _only(self.engine.member(receiver, name, file, Role.ANY), _is_plain)
-            if held.symbols and self.engine.callables(self.engine.value_of_meaning(held), file):
-                found = held if held.symbols[0].name == name else found
+            is_named = held.symbols and held.symbols[0].name == name
+            if is_named and self._invokes(file, held, offset + len(name.encode())):
+                found = held
         if isinstance(receiver, Class):
             inherited = (self.engine.member(e, name, file, role) for e in self._companion(receiver))
             found = found or next(filter(None, inherited), found)
@@ -201,11 +219,18 @@ class KotlinTypes(KotlinReceivers):
                 return found
         return self.extended(file, found, receiver, name, offset, role)
 
+    def _invokes(self, file: SourceFile, property_: Meaning, name_end: int) -> bool:
+        """Whether a call fits the function that a property holds, with or without its receiver."""
+        value, call = self.engine.value_of_meaning(property_), file.facts.call_of(name_end)
+        forms = self.engine.callables(value, file)
+        forms += self.functional(value, file) if self.receiver_of(value) else ()
+        return any(call is None or self.takes(file, call, each) for each in forms)
+
     def complete(
         self, found: Meaning, receiver: Value, name: str, asker: SourceFile, role: Role
     ) -> Meaning:
         owner = receiver.instance if isinstance(receiver, Class) else None
-        if isinstance(owner, Instance) and not found.symbols:
+        if isinstance(owner, Instance):
             names = self.noted_words(owner.type, "companion_name")
             if name == "Companion" or name in names:
                 return Meaning((owner.type,))
