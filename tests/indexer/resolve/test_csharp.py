@@ -146,6 +146,8 @@ def test_a_project_sees_what_it_references(check):
         not XML
         #- Old/Cart.cs
         namespace Shop; public class {=old}Cart {} public class {=only}Legacy {}
+        #- Old/Hiding.cs
+        namespace Cart; class Other {}
         #- Middle/Middle.csproj
         <Project><ItemGroup>
           <ProjectReference Include="..\\Core\\Core.csproj" />
@@ -206,4 +208,18 @@ def test_type_arguments_choose_between_a_member_and_an_extension(check):
         class Cart { public object {=plain}Get(string key) => 1; }
         static class Typed { public static T {=typed}Get<T>(this Cart cart, string k) => default; }
         class Main { void Run(Cart cart) { cart.{>plain}Get("a"); cart.{>typed}Get<int>("a"); } }
+    """)
+
+
+def test_members_that_a_call_cannot_mean(check):
+    check("""
+        #- a.cs
+        interface ICache { void Clear(); }
+        class Cache : Dictionary<int, int>, ICache { public void {=plain}Put(object value) {} }
+        static class Lazily { public static void {=lazy}Put(this Cache c, Func<int, int> make) {} }
+        class Main {
+            void Run(Cache cache) {
+                cache.{>!}Clear(); cache.{>lazy}Put(n => n); cache.{>plain}Put(1);
+            }
+        }
     """)

@@ -103,3 +103,16 @@ def test_tests_and_assignments_change_a_type(check):
             $made->{>node}name();
         }
     """)
+
+
+def test_an_array_names_a_method(check):
+    check("""
+        #- a.php
+        <?php
+        class Cart {
+            function {=total}total($any) {
+                return [[$this, '{>total}total'], [Cart::class, "{>total}total"]];
+            }
+            function other($any) { return [$any, '{?total}total']; }
+        }
+    """)

@@ -146,7 +146,9 @@ class CSharpModules(NamespaceModules):
     ) -> Iterator[Meaning]:
         """Yield what a bare name may mean, in the order in which one hides the next."""
         for outer in outwards(namespace):
-            yield self._ours_in(outer, name, file)
+            found = self._ours_in(outer, name, file)
+            is_foreign = found and not found.symbols and not self._sees_namespace(file, outer, name)
+            yield found.doubted(Doubt.UNREFERENCED, name) if is_foreign else found
         for each in self._global_usings(self.projects.of(file.path)):
             if each.alias == name:
                 yield self._at_path(file, each.module.partition("<")[0], "")
@@ -159,6 +161,10 @@ class CSharpModules(NamespaceModules):
         ]
         yield merge([UNKNOWN, *(each for each in opened if each.symbols and each.is_proven)])
         yield from (each for each in opened if each.symbols)
+
+    def _sees_namespace(self, file: SourceFile, outer: str, name: str) -> bool:
+        homes = self.index.files_with_key(link_key("package", f"{outer}.{name}".lstrip(".")))
+        return any(self.projects.can_see(file.path, each) for each in homes)
 
     def _ours_in(self, namespace: str, name: str, asker: SourceFile) -> Meaning:
         found = self.member(Module(self.name, namespace), name, asker)

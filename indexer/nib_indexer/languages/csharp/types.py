@@ -11,13 +11,16 @@ from nib_indexer.model.facts import TYPE_KINDS, Symbol
 from nib_indexer.model.skeleton import CALL, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
+from nib_indexer.resolve.syntax.extensions import ROOT
 from nib_indexer.resolve.syntax.library import Protocol
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role, external
 from nib_indexer.resolve.syntax.namespaces import outwards
+from nib_indexer.resolve.syntax.rules import IMPOSSIBLE
 from nib_indexer.resolve.syntax.values import (
     ARRAY,
     Class,
     Foreign,
+    Function,
     Instance,
     Local,
     Module,
@@ -112,6 +115,8 @@ class CSharpTypes(CSharpExpressions):
         """`void IShape.Draw()` is reached only through the interface."""
         if explicit := {each for each in found.symbols if "explicit" in each.modifiers}:
             return found.keeping(each for each in found.definitions if each not in explicit)
+        if isinstance(receiver, Instance) and receiver.type.kind != "interface" and found.symbols:
+            found = self._without_interfaces(found, receiver, name, asker)
         if isinstance(receiver, Signature) and name == "Invoke":
             return Meaning((ForeignMember(name, receiver),))
         return super().complete(found, receiver, name, asker, role)
@@ -155,7 +160,11 @@ class CSharpTypes(CSharpExpressions):
         return False
 
     def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
-        if isinstance(wanted, Foreign) and wanted.name == "Span" and isinstance(actual, Foreign):
+        if wanted == ROOT and isinstance(actual, Function):
+            # A lambda is an object only if it says what its parameters are.
+            if any(each.type is None for each in self.engine.parameters(actual)):
+                return IMPOSSIBLE if self.engine.symbol_of(actual) is None else None
+        elif isinstance(wanted, Foreign) and wanted.name == "Span" and isinstance(actual, Foreign):
             if actual.name in ("string", ARRAY):
                 return _TO_SPAN
             if actual.name not in self.library.types:
@@ -170,6 +179,17 @@ class CSharpTypes(CSharpExpressions):
         modules = self.engine.modules(file)
         assert isinstance(modules, CSharpModules)
         return modules
+
+    def _without_interfaces(
+        self, found: Meaning, receiver: Instance, name: str, asker: SourceFile
+    ) -> Meaning:
+        """A class inherits no member from an interface, so an external base must have it."""
+        owners = map(self.engine.owner, found.symbols)
+        if not all(each and each.kind == "interface" for each in owners):
+            return found
+        foreign = (e for e in self.engine.lineage(receiver, asker) if isinstance(e, Foreign))
+        base = next((each for each in foreign if each.name not in self.memberless_bases), None)
+        return self.engine.member(base, name, asker, Role.CALLEE) if base else found
 
     def _is_in(self, file: SourceFile, scope: int, member: Symbol) -> bool:
         return member.path == file.path and member.parent == file.facts.scopes[scope].symbol

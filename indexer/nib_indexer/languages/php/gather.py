@@ -68,6 +68,14 @@ class PhpGatherer(Gatherer):
             self.draft.add_expression("callable", original.byte_range, [])
             self.draft.link_keys.add(link_key("adapted", self.text(method)))
 
+    def take_named(self, batch: Batch) -> None:
+        """`[$cart, 'total']` can be called, if there is such a method."""
+        for captures in batch.matches:
+            name, receiver = captures["named"][0].byte_range, captures["receiver"][0].byte_range
+            self.draft.names.append(name)
+            self.draft.members.append((name[0], *receiver))
+            self.draft.add_expression("callable", (receiver[0], name[1]), [])
+
     def take_arms(self, batch: Batch) -> None:
         for node in batch.nodes:
             arms = (each for each in node.named_children[-1].named_children if not each.is_extra)

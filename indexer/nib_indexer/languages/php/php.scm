@@ -63,6 +63,11 @@
 (class_constant_access_expression . (_) @receiver (name) @member .)
 (argument name: (_) @label (_) @labelled .)
 [(use_instead_of_clause) (use_as_clause)] @adaptation
+((array_creation_expression
+  . (_ . (_) @receiver .) . (_ . [(string . (string_content) @named .)
+    (encapsed_string . (string_content) @named .)] .) .)
+ (#match? @named "^[A-Za-z_][A-Za-z0-9_]*$")
+ (#match? @receiver "^([$]|new |__CLASS__$)|::class$"))
 
 ; Calls
 (member_call_expression object: (_) @receiver name: (name) @callee arguments: (_) @operands) @call
