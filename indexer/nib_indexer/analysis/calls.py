@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.clients import Clients
 from nib_indexer.analysis.definitions import MAX_NAMESAKES, Definitions
-from nib_indexer.analysis.steps import Node, Step, best_of_each, is_type, name_of
+from nib_indexer.analysis.steps import Node, Remark, Step, best_of_each, is_type, name_of
+from nib_indexer.base.paths import source_first
 from nib_indexer.frameworks.row import ROUTE
-from nib_indexer.model.verdict import Grade, Verdict
+from nib_indexer.model.verdict import Doubt, Grade, Reason, Verdict
 
 if TYPE_CHECKING:
     from nib_indexer.analysis.chain import Chain
@@ -89,11 +90,30 @@ class Calls:
             return []
         if is_type(node):
             return [Step(each) for each in self._hierarchy.constructors(node)]
-        return best_of_each(self.outgoing(node).ours, lambda step: step.node)
+        steps = self.outgoing(node).ours or self._implementations(node)
+        return best_of_each(steps, lambda step: step.node)
+
+    def _implementations(self, method: Symbol) -> list[Step]:
+        """A call of a method that only declares itself goes on in those that replace it."""
+        returns = self._snapshot.facts(method.path).returns.between(method.start, method.end)
+        if method.kind != "method" or any(True for _ in returns):
+            return []
+        steps = [
+            step._replace(remark=Remark.IMPLEMENTS)
+            for step in self._hierarchy.overrides(method)
+            if step.remark is not Remark.IN_A_BASE and not source_first(step.path)
+        ]
+        if len(steps) == 1 and method.is_declaration:
+            return steps
+        doubt = Reason(Doubt.DISPATCH, method.qualified.rpartition(".")[0])
+        return [step._replace(reason=step.reason or doubt) for step in steps]
 
     def external(self, node: Node) -> list[Step]:
         """Return the calls that leave the repository."""
-        return [] if isinstance(node, str) or is_type(node) else self.outgoing(node).external
+        if isinstance(node, str) or is_type(node):
+            return []
+        # What stands before the name only marks the symbol, as a decorator does.
+        return [each for each in self.outgoing(node).external if each.offset >= node.name_start]
 
     def leaving(self, starts: Collection[Node], reached: Collection[Step]) -> list[Step]:
         """Return one call of each outside name, by `starts` or what they are proven to reach."""

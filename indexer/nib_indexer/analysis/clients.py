@@ -42,6 +42,7 @@ _STRING = re.compile(r"""(["'`])((?:[$#]?\{[^{}]*\}|(?!\1)[^\s{])*)\1""")
 _SUM_INSIDE = re.compile(rf"""["']\s*(?:\+|\.\s)\s*{_OPERAND}\s*[+.]\s*["']""")
 _SUM_AT_END = re.compile(rf"""(?<=/)(["'])\s*[+.]\s*{_OPERAND}""")
 _LEADING_VARIABLE = re.compile(r"^(?:[$#]?\{+[^{}]*\}+|\$\w+|%[sv])(?=/)")
+_USUAL_BASE = re.compile(r"(?:/\{\?\})?(/api)(?=/)")
 _VERB_BEFORE = re.compile(rf"(?<![a-z])({_VERBS})(?:\w*(?:<.*>)?\(|[\"']?,)?\s*[fr$@]?$", re.I)
 _BROWSES = re.compile(r"\b(?:visit|goto)[( ]\s*[fr$@]?$")
 _VERB_AFTER = re.compile(rf"[^;)]*?\bmethod[\"']?\s*[:=]\s*[\"']({_VERBS})", re.I)
@@ -75,7 +76,7 @@ class Clients:
         ):
             if self._is_registration(file, offset):
                 continue
-            requests = map(self._without_format, _requests(file, offset))
+            requests = map(self._without_format, map(self._as_served, _requests(file, offset)))
             if any(self._leads_to(each, route) for each in requests):
                 yield file, offset
 
@@ -120,6 +121,13 @@ class Clients:
         ):
             return request._replace(url=url)
         return request
+
+    def _as_served(self, request: Request) -> Request:
+        """A proxy or a setting often adds `/api`, which the routes then lack."""
+        base = _USUAL_BASE.match(request.url)
+        if base is None or any(base[1] in each.pattern for each in self._routes.all()):
+            return request
+        return request._replace(url=request.url[base.end() :])
 
     def _leads_to(self, request: Request, route: Route) -> bool:
         """A URL counts only for the routes that it fits best. A client may add a base to it."""

@@ -23,6 +23,7 @@ _REQUEST = re.compile(
     rf"(?:(?P<method>(?i:{'|'.join((*METHODS, ANY))}))\s+)?"
     r"(?:(?:https?://[^/\s]+|localhost(?::\d+)?)(?=/|$)|(?=/))(?P<url>\S*)"
 )
+_MAX_LOST_SEGMENTS = 3
 _UNKNOWN = re.compile(r"\{\?[^}]*\}")
 _QUERY_STRING = re.compile(r"(?<!\{)(\?(?![}/]|$)|#(?!\{)).*")
 
@@ -86,6 +87,15 @@ class Routes:
     def ending_like(self, request: Request) -> list[tuple[Route, Fit]]:
         """Return the routes that a request would fit behind some prefix."""
         return self.serving(request._replace(url=f"/{unknown()}{request.url}"))
+
+    def without_prefix(self, request: Request) -> list[tuple[Route, Fit]]:
+        """Return the routes that a request would fit without its start, which a proxy may add."""
+        segments = request.url.strip("/").split("/")
+        for count in range(1, min(len(segments), _MAX_LOST_SEGMENTS + 1)):
+            rest = request._replace(url="/" + "/".join(segments[count:]))
+            if found := [each for each in self.serving(rest) if each[1].literals]:
+                return found
+        return []
 
     def of(self, symbol: Symbol) -> list[Route]:
         """Return the routes that a symbol handles, also as the `get` or `post` of a class."""
@@ -176,7 +186,10 @@ def _least_unknown(routes: list[Route]) -> int:
 def _distinct(routes: list[Route]) -> list[Route]:
     """A prefix that a deployment may add to a route that is listed anyway makes no other route."""
     whole = {each.pattern for each in routes if is_whole(each.pattern)}
-    return [e for e in routes if is_whole(e.pattern) or _UNKNOWN.sub("", e.pattern) not in whole]
+    known = (_UNKNOWN.sub("", each.pattern).replace("//", "/") for each in routes)
+    return [
+        e for e, rest in zip(routes, known, strict=True) if e.pattern in whole or rest not in whole
+    ]
 
 
 def _hint(route: Route) -> str:

@@ -22,6 +22,7 @@ Covers = Callable[[str], bool]
 
 class Remark(StrEnum):
     IN_A_BASE = "in a base"
+    IMPLEMENTS = "implements it"
     EDITED = "edited"
     REBOUND = "its import changed"
 

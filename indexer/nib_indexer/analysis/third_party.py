@@ -9,7 +9,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Covers, Node, Step, best_of_each, symbols_among
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 Parts = tuple[str, ...]
 
 _SEPARATOR = re.compile(r"::|->|[.:/\\#]")
+_SAMPLE = 10
 _WORD = re.compile(r"\w+")
 _MAJOR_VERSION = re.compile(r"v\d+")
 
@@ -146,6 +147,18 @@ class ThirdParty:
             found.steps += reversed(steps.values())
         found.steps = best_of_each(found.steps, lambda step: (step.path, step.line))
         return found
+
+    def imported_as(self, name: str) -> list[str]:
+        """Return in full what a few of the files that hold a name import under it."""
+        wanted = parts_of(name)
+        found = (
+            ".".join(whole)
+            for file in islice(self._files(wanted, Findings()), _SAMPLE)
+            for each in file.imports
+            if _ends_in(whole := _whole_name(each), wanted) and not each.module.startswith(".")
+            if not self._syntax.files_reached(file, each)
+        )
+        return list(dict.fromkeys(found))
 
     def _files(self, wanted: Parts, found: Findings) -> Iterator[SourceFile]:
         snapshot = self._snapshot

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import cast
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
 from nib_indexer.model.skeleton import CALL, Span
@@ -31,6 +32,7 @@ LAMBDAS = _types(
     "lambda arrow_function function_expression func_literal closure_expression lambda_expression "
     "lambda_literal anonymous_function"
 )
+_COMMENTS = _types("comment line_comment block_comment multiline_comment")
 _TABLES = _types("object dictionary hash array_creation_expression")
 _PAIRS = _types(
     "keyword_argument pair element_value_pair argument attribute_argument value_argument "
@@ -158,8 +160,22 @@ def grammar(name: str) -> Language:
     return get_language(cast(SupportedLanguage, name))
 
 
+@cache
+def _comments(language: Language) -> Query:
+    kinds = (each for each in _COMMENTS if language.id_for_node_kind(each, True))
+    return Query(language, " ".join(f"({each}) @comment" for each in kinds))
+
+
 def parse(file: SourceFile) -> Code:
     """A file that an index worker could not parse is not tried in this process."""
     assert file.language
     data = file.data if file.facts.is_parsed else b""
-    return Code(file, Parser(grammar(file.language.grammar)).parse(data).root_node)
+    parser = Parser(language := grammar(file.language.grammar))
+    root = parser.parse(data).root_node
+    # A query counts a comment among the arguments, so comments are blanked out.
+    if comments := QueryCursor(_comments(language)).captures(root).get("comment"):
+        blanked = bytearray(data)
+        for start, end in (each.byte_range for each in comments):
+            blanked[start:end] = re.sub(rb"[^\n]", b" ", data[start:end])
+        root = parser.parse(bytes(blanked)).root_node
+    return Code(file, root)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from nib_indexer.frameworks.code import LAMBDAS, LISTS, Code, parse
 from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, VARIABLE_KINDS, Symbol
 from nib_indexer.model.skeleton import BindingKind
 from nib_indexer.resolve.syntax.meaning import Definition, Meaning, Role
-from nib_indexer.resolve.syntax.values import Function, Local, Module
+from nib_indexer.resolve.syntax.values import Function, Instance, Local, Module
 
 if TYPE_CHECKING:
     from nib_indexer.resolve.syntax import SyntaxResolver
@@ -33,6 +33,12 @@ class Flow:
         self._calls: dict[Symbol, list[Code]] = {}
         self._callees: dict[Code, Symbol] = {}
         self._assumed: dict[Symbol, Code] = {}
+        self._sources: dict[tuple[Code, Hashable], list[Code]] = {}
+        self._named_calls: dict[tuple[str, str], list[Code]] = {}
+        self._subtypes: dict[Symbol, list[Symbol]] = {}
+        self._lineages: dict[Symbol, list[Symbol]] = {}
+        self.given: dict[Code, str] = {}
+        """The texts of expressions that only a framework's reader can work out."""
 
     @contextmanager
     def assuming(self, calls: Sequence[Code]) -> Iterator[bool]:
@@ -43,6 +49,23 @@ class Flow:
             yield all(call in self._assumed.values() for call in calls)
         finally:
             self._assumed = before
+
+    @property
+    def assumptions(self) -> Hashable:
+        """All that an answer depends on, beside the code."""
+        return *self._assumed.values(), *self.given.items()
+
+    def is_ruled_out(self, call: Code) -> bool:
+        """Whether another call of the same function is assumed."""
+        return call in self._callees and self._assumed.get(self._callees[call], call) != call
+
+    def own_call(self, call: Code) -> list[Code]:
+        """Return a call, ready to be assumed, if it is of a function of ours."""
+        called = self.meaning(call).symbols if call.call else []
+        if len(called) != 1 or called[0].kind not in CALLABLE_KINDS:
+            return []
+        self._callees[call] = called[0]
+        return [call]
 
     def root(self, path: str) -> Code:
         if path not in self._roots:
@@ -64,6 +87,11 @@ class Flow:
 
     def sources(self, code: Code) -> list[Code]:
         """Return the expressions that a name or a choice may take its value from."""
+        if (key := (code, self.assumptions)) not in self._sources:
+            self._sources[key] = self._find_sources(code)
+        return self._sources[key]
+
+    def _find_sources(self, code: Code) -> list[Code]:
         facts = code.file.facts
         if choice := facts.expression_at(code.span, "either", "or"):
             return list(map(code.at, choice.operands))
@@ -88,8 +116,9 @@ class Flow:
         if isinstance(definition, Symbol) and definition.kind in CALLABLE_KINDS | TYPE_KINDS:
             return [name]
         if name.file.facts.bindings[definition.number].is_parameter:
-            given = (self.argument(call, name) for call in self.calls_that_set(name))
-            return list(filter(None, given)) or [name]
+            default = _default_value(name)
+            given = [self.argument(call, name) or default for call in self.calls_that_set(name)]
+            return list(filter(None, given or [default])) or [name]
         assigned = self._assigned(definition, name, use)
         return assigned or self.looped_over(name) or _initial_value(name) or [name]
 
@@ -140,6 +169,13 @@ class Flow:
         calls = self._calls_of(function)
         self._callees |= dict.fromkeys(calls, function)
         return calls
+
+    def calls_named(self, path: str, name: str) -> list[Code]:
+        if (path, name) not in self._named_calls:
+            file = self.snapshot.file(path)
+            calls = filter(None, (file.facts.call_of(use.end) for use in file.uses_of(name)))
+            self._named_calls[path, name] = [self.root(path).at(each.span) for each in calls]
+        return self._named_calls[path, name]
 
     def argument(self, call: Code, parameter: Code) -> Code | None:
         """Return what a call passes for a parameter."""
@@ -204,10 +240,21 @@ class Flow:
 
     def lineage(self, owner: Symbol) -> list[Symbol]:
         """Return a class and its ancestors, nearest first."""
-        found = [owner]
-        for each in found:
-            found += [base.symbol for base in self.syntax.bases(each) if base.symbol not in found]
-        return found
+        if owner not in self._lineages:
+            found = [owner]
+            for each in found:
+                found += [e.symbol for e in self.syntax.bases(each) if e.symbol not in found]
+            self._lineages[owner] = found
+        return self._lineages[owner]
+
+    def subtypes(self, owner: Symbol) -> list[Symbol]:
+        if owner not in self._subtypes:
+            self._subtypes[owner] = [each.symbol for each in self.syntax.subtypes(owner)]
+        return self._subtypes[owner]
+
+    def type_of(self, code: Code) -> Symbol | None:
+        value = self.queries.value_of(code.file, code.span)
+        return value.type if isinstance(value, Instance) else None
 
     def _assigned(self, variable: Symbol | Local, name: Code, use: Code | None) -> list[Code]:
         """Go back from a use to the last assignment that is sure to have run."""
@@ -246,6 +293,12 @@ class Flow:
                         if call and (function in meant or owner in meant):
                             found.append(self.root(path).at(call.span))
         return self._calls[function]
+
+
+def _default_value(parameter: Code) -> Code | None:
+    declaration = next(parameter.ancestors)
+    has_one = any(each.type == "=" for each in declaration.node.children)
+    return declaration.parts[-1] if has_one else None
 
 
 def _initial_value(name: Code) -> list[Code]:

@@ -19,7 +19,7 @@ from nib_indexer.resolve.syntax.values import Local
 
 KINDS = ("route", "group", "mount", "base")
 _ROLES = ("on", "path", "method", "handler", "mounted", "name")
-_MAX_HELPERS = 2
+_MAX_HELPERS = 3
 _NAMED_LIKE_A_PATH = re.compile(r"(path|prefix|ur[li]|root|base|endpoint|pattern)\w*$", re.I)
 
 

@@ -22,7 +22,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product, takewhile
 
 from nib_indexer.base.paths import is_test_path
@@ -50,25 +50,31 @@ class Reader:
         self.flow = flow
         self.paths = paths
         self.bases: list[Match] = []
+        self.registrations: list[Match] = []
         self.groups: dict[Code, list[Match]] = defaultdict(list)
         self.mounts: dict[Code, list[Match]] = defaultdict(list)
+        self._calls_in: dict[Code, list[Code]] = defaultdict(list)
         self._entered: set[Code] = set()
+        self._cycles = 0
+        self._known_prefixes: dict[tuple[Code, Hashable], list[str]] = {}
 
     def read(self) -> Iterator[Route]:
         query, flow = self.framework.query, self.flow
         assert query
         found = [each for path in self.paths for each in matches(flow, query, flow.root(path))]
         self.bases = [each for each in found if each.kind == "base"]
+        self.registrations = [each for each in found if each.kind == "route"]
         for group in (each for each in found if each.kind == "group"):
             self.groups[group.code].append(group)
         for mount in (each for each in found if each.kind == "mount"):
             is_in_test = is_test_path(mount.code.file.path)
             with flow.assuming(mount.calls):
                 routers = list(self.mounted(mount))
+            self._calls_in[mount.code] += (each for each in routers if each.call)
             for router in routers:
                 if not is_in_test or is_test_path(router.file.path):
                     self.mounts[router].append(mount)
-        for registration in (each for each in found if each.kind == "route"):
+        for registration in self.registrations:
             flow.snapshot.checkpoint()
             with flow.assuming(registration.calls):
                 routes = list(self.routes(registration))
@@ -116,7 +122,11 @@ class Reader:
 
     def handler(self, match: Match) -> Handler:
         code = match.first("handler")
-        return self.flow.handler(code) if code else None
+        found = self.flow.handler(code) if code else None
+        if isinstance(found, Code):  # A helper's closure stands for the function that it wraps.
+            passed = (self.flow.handler(e) for call in match.calls[::-1] for e in call.arguments)
+            return next((e for e in passed if isinstance(e, Symbol) and runs(e)), found)
+        return found
 
     def names(self, match: Match) -> tuple[str, ...]:
         return tuple(self.texts(match, "name"))
@@ -148,7 +158,7 @@ class Reader:
             return self._joined(self.above(match), self.own_paths(match)) if is_possible else []
 
     def route(self, match: Match, method: str, pattern: str, handler: Handler) -> Route:
-        code = match.code
+        code = (match.code, *match.calls)[-1]
         pattern = "/" + pattern.lstrip("/")
         if not self.framework.keeps_trailing_slash:
             pattern = pattern.rstrip("/") or "/"
@@ -198,12 +208,21 @@ class Reader:
         if code.type in LISTS or code.type in SUMS:
             return code.parts
         if found := flow.results(code) or flow.sources(code):
-            return found
+            # Middleware returns a closure around the router that it was given.
+            is_middleware = through_calls and any(e.call or e.type in LAMBDAS for e in found)
+            return [*found, *code.arguments] if is_middleware and self._wraps(code) else found
+        classes = map(flow.name_of, flow.meaning(code).symbols if code.call else ())
+        if subclasses := [each for each in classes if each in self.groups]:
+            return subclasses
         receiver, call = code.receiver, code.call
         # A method that is not ours returns its router, so that calls can be chained.
         if receiver and (receiver.call or receiver in self.groups or self._is_variable(receiver)):
             return [receiver]
         return call[1] if call and through_calls and self.is_wrapper(code) else []
+
+    def _wraps(self, call: Code) -> bool:
+        """Whether a function of ours makes no router, and so can only pass one on."""
+        return not any(each in self.groups for each in self.origins(call))
 
     def _is_variable(self, code: Code) -> bool:
         return any(
@@ -226,32 +245,36 @@ class Reader:
         return self.prefixes(around) if around else self.outermost(match.code)
 
     def group_around(self, match: Match) -> Code | None:
-        """Return the nearest block with a prefix. A class that has none inherits its base's."""
-        code = match.code
-        around = (each for each in code.ancestors if each in self.groups and each != code)
-        if block := next((each for each in around if not each.call), None):
-            return block
-        inner = code.file.enclosing(code.span[0])
-        owner = code.file.facts.parent_of(inner) if inner and inner.kind == "method" else None
-        lineage = self.flow.lineage(owner)[1:] if owner else []
-        return next(filter(None, map(self.class_group, lineage)), None)
-
-    def class_group(self, owner: Symbol) -> Code | None:
-        declaration = next(self.flow.name_of(owner).ancestors)
-        return declaration if declaration in self.groups else None
+        """Return the nearest block with a prefix."""
+        around = (e for e in match.code.ancestors if e in self.groups and e != match.code)
+        return next((each for each in around if not each.call), None)
 
     def prefixes(self, router: Code) -> list[str]:
+        if (key := (router, self.assumptions)) in self._known_prefixes:
+            return self._known_prefixes[key]
         if router in self._entered:
+            self._cycles += 1
             return []
         self._entered.add(router)
-        try:
-            return list(dict.fromkeys(self._prefixes(router)))[:_MAX_PREFIXES]
-        finally:
-            self._entered.remove(router)
+        cycles, found = self._cycles, list(dict.fromkeys(self._prefixes(router)))[:_MAX_PREFIXES]
+        self._entered.remove(router)
+        if cycles == self._cycles:
+            self._known_prefixes[key] = found
+        return found
+
+    @property
+    def assumptions(self) -> Hashable:
+        return self.flow.assumptions
+
+    def _possible(self, mounts: list[Match]) -> list[Match]:
+        """What a helper makes is mounted where that one call of it is."""
+        is_ruled_out = self.flow.is_ruled_out
+        return [e for e in mounts if not any(map(is_ruled_out, self._calls_in[e.code]))] or mounts
 
     def _prefixes(self, router: Code) -> Iterator[str]:
         function = self.flow.function_around(router)
         mounts = self.mounts.get(router) or (self.mounts.get(function, []) if function else [])
+        mounts = self._possible(mounts)
         if router not in self.groups:
             yield from (pattern for mount in mounts for pattern in self.patterns(mount))
         for group in self.groups.get(router, ()):

@@ -28,6 +28,8 @@ _OPTIONAL_GROUP = re.compile(r"\(([^()]*)\)")
 def unknown(expression: str = "") -> str:
     """Spell a part of a path that only the running program knows."""
     words = re.sub(r"[\s{}/|]+", "", expression)
+    if len(words) > _MAX_UNKNOWN_CHARS and re.fullmatch(r"[\w.]+", words):
+        words = words.rpartition(".")[2]
     return f"{{?{words if len(words) <= _MAX_UNKNOWN_CHARS else ''}}}"
 
 

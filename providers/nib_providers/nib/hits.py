@@ -41,7 +41,9 @@ def route_hit(snapshot: Snapshot, route: Route) -> Hit:
     """A route at its handler, with the place of its registration if that is elsewhere."""
     file, (start, end) = snapshot.file(route.path), route.span
     lines = file.line_of(start), file.line_of(max(start, end - 1))
-    text = route.handler.qualified if route.handler else file.line_around(start)
+    is_whole_file = route.span == (0, len(file.data))
+    line_text = "" if is_whole_file else file.line_around(start)
+    text = route.handler.qualified if route.handler else line_text
     hit = Hit(route.path, *lines, "route", route.name, text)
     if route.registered_in == route.path:
         return hit

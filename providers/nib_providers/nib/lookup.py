@@ -9,7 +9,7 @@ from pydantic import Field
 from nib_indexer import NibError
 from nib_providers.core.call import Call
 from nib_providers.core.result import Hit, Result
-from nib_providers.nib import address, caveats, names, routes
+from nib_providers.nib import address, caveats, names, routes, third_party
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Limit, Offset, PathArgument
 from nib_providers.nib.hits import file_hit, symbol_hit
 from nib_providers.nib.path_filter import PathFilter, read_filter
@@ -52,6 +52,8 @@ def find_symbol(
     caveats.note_flaws(reply, snapshot, (each.path for each in found[offset:][:limit]))
     if not found:
         reply.note(_why_none(snapshot, name, named, within))
+        if not named:
+            third_party.note_origin(call.analysis, reply, name)
         _note_unread(reply, snapshot, (names.split_name(name) or [name])[-1], within)
     reply.page(found, lambda each: symbol_hit(snapshot.file(each.path), each), limit, offset)
     return reply.result()

@@ -25,14 +25,13 @@ from nib_providers.nib.path_filter import read_filter
 from nib_providers.nib.reply import Reply, counted, quoted, size
 from nib_providers.nib.subject import subject_of
 from nib_providers.nib.tests import list_tests, note_ends, steps_to
+from nib_providers.nib.third_party import OUTSIDE
 
 if TYPE_CHECKING:
     from nib_indexer import Analysis, Node, Snapshot, Walk
 
 MAX_DEPTH = 20
 _ROUTE_DEPTH = 8
-_OUTSIDE = ""
-"""The node that stands for what a library defines. No file has this path."""
 _ALONG_CALLS = ("callees", "callers", "tests")
 _BETWEEN_FILES = ("imports", "importers")
 _INWARD = ("callers", "subclasses", "overrides", "importers")
@@ -70,20 +69,18 @@ def related(
         reply.page(steps, lambda step: step_hit(call.snapshot, step), limit, offset)
         return reply.result()
     nodes = _ends(analysis, reply, symbol, relation)
-    if nodes and to and relation == "callees" and _show_way_out(reply, analysis, nodes, to, depth):
-        caveats.note_servers(reply, call)
-        return reply.result()
-    goals = _ends(analysis, reply, to, relation) if to and nodes else []
-    if not nodes or (to and not goals):
+    leaves = to and relation == "callees" and third_party.search(analysis, reply, to, "callers")
+    goals = _ends(analysis, reply, to, relation) if to and nodes and not leaves else []
+    if not nodes or (to and not (goals or leaves)):
         return reply.result()
     analysis = analysis.about([*nodes, *goals])
     if relation == "callees":
         # A type leads to its constructor, which is among its members here and is not its callee.
         nodes = [node for node in nodes if not is_type(node)] or nodes
-    if goals:
+    if to:
         if path:
             reply.footnote("a route is shown whole, so path was not applied.")
-        _show_route(reply, analysis, relation, nodes, goals, max(depth, _ROUTE_DEPTH))
+        _show_route(reply, analysis, relation, nodes, goals, to, max(depth, _ROUTE_DEPTH))
         caveats.note_servers(reply, call)
         return reply.result()
     within.explain(reply)
@@ -157,7 +154,7 @@ def _from_outside(
     """Go on from the first steps, which lead from a library's name into the repository."""
     walk, follow = analysis.walk(), analysis.follow(relation)
     levels = 1 if relation == "overrides" else depth
-    steps = walk.reach([_OUTSIDE], lambda at: first if at == _OUTSIDE else follow(at), levels)
+    steps = walk.reach([OUTSIDE], lambda at: first if at == OUTSIDE else follow(at), levels)
     caveats.note_limits(reply, walk)
     _note_only_direct(reply, relation, steps, depth)
     return steps
@@ -216,47 +213,19 @@ def _show_route(
     relation: Relation,
     nodes: list[Node],
     goals: list[Node],
+    to: str,
     depth: int,
 ) -> None:
-    walk = analysis.walk()
-    route = walk.route(nodes, goals, analysis.follow(relation, nodes), depth)
-    _tell_route(reply, analysis, relation, walk, route, nodes, name_of(goals[0]), depth)
-
-
-def _tell_route(
-    reply: Reply,
-    analysis: Analysis,
-    relation: Relation,
-    walk: Walk,
-    route: list[Step],
-    nodes: list[Node],
-    goal: str,
-    depth: int,
-) -> None:
-    snapshot = analysis.snapshot
+    """With no goals, `to` is a library's. A bare name may be that beside being ours."""
+    snapshot, walk = analysis.snapshot, analysis.walk()
+    route = walk.route(nodes, goals, analysis.follow(relation, nodes), depth) if goals else []
+    if relation == "callees" and not route and (not goals or to.rstrip("!?").isidentifier()):
+        route = third_party.way_out(analysis, walk, nodes, to, depth)
     if route:
         reply.footnote(f"a route of {counted(len(route) - 1, 'step')} along {relation}.")
         _show_steps(reply, snapshot, route, relation)
     else:
-        ends = f"from {name_of(nodes[0])} to {goal}"
+        ends = f"from {name_of(nodes[0])} to {name_of(goals[0]) if goals else to}"
         reply.note(f"no route {ends} was found along {relation} within {depth} steps.")
         caveats.note_limits(reply, walk)
         caveats.note_skipped_code(reply, snapshot, map(path_of, nodes))
-
-
-def _show_way_out(reply: Reply, analysis: Analysis, nodes: list[Node], to: str, depth: int) -> bool:
-    """Show a route to a call of a library, such as `session.commit`, if `to` names one."""
-    if not third_party.search(analysis, reply, to, "callers"):
-        return False
-
-    def follow(node: Node) -> list[Step]:
-        calls = analysis.third_party.calls_in(node, to)
-        leaving = [Step(_OUTSIDE, each.reason, call_line=each.line) for each in calls]
-        return leaving + analysis.calls.callees(node)
-
-    walk, depth = analysis.walk(), max(depth, _ROUTE_DEPTH)
-    if route := walk.route(nodes, [_OUTSIDE], follow, depth):
-        line, calls = route[-1].call_line, analysis.third_party.calls_in(route[-2].node, to)
-        route[-1] = next(each._replace(call_line=line) for each in calls if each.line == line)
-    _tell_route(reply, analysis, "callees", walk, route, nodes, to, depth)
-    return True

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nib_indexer import Analysis, Covers, Route
 
 _URL_IN_PROSE = re.compile(r"""(?<![^\s`'"(])(?:[A-Z]{3,7} +)?(?:https?://|/)[^\s`'",]*""")
+_PREFIXES = "A proxy, a setting or the client may add a prefix."
 _MAX_URLS = 5
 _MAX_SHOWN = 5
 _SOURCE_LINES = 60
@@ -24,11 +25,7 @@ def list_routes(
     analysis: Analysis, reply: Reply, name: str, covers: Covers, limit: int, offset: int
 ) -> None:
     request = Request.read(name)
-    found = serving(analysis, request) if request else _spelled_like(analysis, name)
-    if request and not found:
-        found = [route for route, _ in analysis.routes.ending_like(request)]
-        if found:
-            reply.note(f"no route is exactly {quoted(name)}; these end like it.")
+    found = _fitting(analysis, reply, request) if request else _spelled_like(analysis, name)
     shown = [each for each in found if covers(each.path) or covers(each.registered_in)]
     if not shown:
         reply.note(
@@ -42,6 +39,25 @@ def list_routes(
 
 def serving(analysis: Analysis, request: Request) -> list[Route]:
     return [route for route, _ in analysis.routes.serving(request)]
+
+
+def _fitting(analysis: Analysis, reply: Reply, request: Request) -> list[Route]:
+    """A route of nothing but parameters fits much, so it does not end the search."""
+    fits = analysis.routes.serving(request)
+    found = [route for route, _ in fits]
+    if any(how.literals or route.pattern == request.url for route, how in fits):
+        return found
+    if near := [each for each in _nearly(analysis, request) if each not in found]:
+        start = f"after the first {len(found)}, routes only" if found else "no route fits it; these"
+        reply.headnote(f"{start} end like {quoted(request.url)}. {_PREFIXES}")
+    return found + near
+
+
+def _nearly(analysis: Analysis, request: Request) -> list[Route]:
+    if any(how.literals for _, how in analysis.routes.serving(request._replace(method="ANY"))):
+        return []  # The path is there, and only the method is wrong.
+    fits = analysis.routes.ending_like(request) or analysis.routes.without_prefix(request)
+    return [route for route, _ in fits]
 
 
 def why_none(analysis: Analysis, name: str) -> str:
@@ -67,6 +83,13 @@ def show_those_in(analysis: Analysis, reply: Reply, question: str, covers: Cover
         fits = [(route, how) for route, how in fits if covers(route.path)]
         if request and (request.method != "ANY" or any(how.literals for _, how in fits)):
             found += [route for route, how in fits if how >= fits[0][1]]
+        if request and request.method != "ANY" and not fits:
+            near = [each for each in _nearly(analysis, request) if covers(each.path)][:2]
+            found += near
+            if near:
+                reply.headnote(
+                    f"no route fits it; these end like {quoted(request.url)}. {_PREFIXES}"
+                )
     found = list(dict.fromkeys(found))
     is_all = len(_URL_IN_PROSE.sub("", question).split()) <= _FEW_WORDS
     shown = found[: _MAX_SHOWN if is_all else 2]

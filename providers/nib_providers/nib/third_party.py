@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, NibError
+from nib_indexer import TYPE_KINDS, NibError, Step
 from nib_providers.nib import address
 from nib_providers.nib.reply import Reply, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Findings, Relation
+    from nib_indexer import Analysis, Findings, Node, Relation, Walk
+
+OUTSIDE = ""
+"""The node that stands for what a library defines. No file has this path."""
 
 
 def search(
@@ -36,6 +39,26 @@ def search(
     stands_for = f"; it stands for {some(meant)}" if meant not in ([], [name]) else ""
     reply.footnote(f"{quoted(name)} is not defined in this repository{stands_for}.")
     return found
+
+
+def way_out(analysis: Analysis, walk: Walk, starts: list[Node], to: str, depth: int) -> list[Step]:
+    """Return the shortest route to a call of a library, such as `session.commit`."""
+
+    def follow(node: Node) -> list[Step]:
+        calls = analysis.third_party.calls_in(node, to)
+        leaving = [Step(OUTSIDE, each.reason, call_line=each.line) for each in calls]
+        return leaving + analysis.calls.callees(node)
+
+    if route := walk.route(starts, [OUTSIDE], follow, depth):
+        line, calls = route[-1].call_line, analysis.third_party.calls_in(route[-2].node, to)
+        route[-1] = next(each._replace(call_line=line) for each in calls if each.line == line)
+    return route
+
+
+def note_origin(analysis: Analysis, reply: Reply, name: str) -> None:
+    """For a name that has no definition here, say where its imports take it from."""
+    if meant := analysis.third_party.imported_as(name):
+        reply.footnote(f"it is imported from outside, as {some(meant, 3)}; see references.")
 
 
 def _question(

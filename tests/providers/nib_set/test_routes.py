@@ -60,7 +60,7 @@ def test_a_url_finds_its_best_route_first(ask, url, best):
 def test_a_miss_says_what_there_is(ask):
     assert "only GET /health" in str(ask("find_symbol", name="POST /health"))
     assert "fits" in str(ask("find_symbol", name="/blog/7/8"))
-    assert "end like it" in str(ask("find_symbol", name="/users/7"))
+    assert "these end like" in str(ask("find_symbol", name="/users/7"))
 
 
 def test_explore_shows_the_handler_of_a_url(ask):
@@ -120,3 +120,12 @@ def test_a_message_leads_to_its_handler_and_back(ask):
         names(ask("related", symbol="AdoptHandler.execute", relation="callers"))[0]
         == "CatsController.change"
     )
+
+
+def test_a_url_with_a_prefix_that_no_route_has_finds_those_that_end_like_it(ask):
+    for result in (
+        ask("find_symbol", name="GET /gateway/fleet/ports/7"),
+        ask("explore", query="What serves GET /gateway/fleet/ports/7?"),
+    ):
+        assert names(result) == ["GET /fleet/ports/{id}"]
+        assert str(result).startswith("Note: no route fits it")

@@ -20,7 +20,7 @@ FRAMEWORKS = (
             *("MapGet", "MapPost", "MapPut", "MapPatch", "MapDelete", "MapMethods", "MapGroup"),
             *("MapControllerRoute", "MapDefaultControllerRoute"),
         ),
-        sign=rb"Controller|\bMap[A-Z]|WebApplication",
+        sign=rb"Controller|\[Http|\bMap[A-Z]|WebApplication",
         query=query_beside(__file__, "aspnet"),
         reader=f"{__name__}.aspnet:AspNet",
     ),

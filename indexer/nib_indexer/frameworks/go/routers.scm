@@ -22,6 +22,11 @@
   arguments: (argument_list
     (call_expression function: (_) @_strip arguments: (argument_list . (_) @path . (_) @mounted)))) @mount
  (#eq? @_call "Handle") (#eq? @_strip "http.StripPrefix"))
+; Without that, the inner router sees the whole path.
+((call_expression
+  function: (selector_expression operand: (_) @on field: (_) @_call)
+  arguments: (argument_list . (_) . (_) @mounted .)) @mount
+ (#eq? @_call "Handle") (#not-eq? @on "http") (#not-match? @mounted "StripPrefix"))
 
 ((call_expression
   function: (selector_expression operand: (_) @on field: (_) @method)

@@ -31,8 +31,9 @@ FRAMEWORKS = (
         "NestJS",
         languages=("typescript",),
         packages=("nestjs",),
-        words=("Controller", "setGlobalPrefix"),
-        sign=rb"@Controller\(|setGlobalPrefix",
+        words=("nestjs", "Controller", "setGlobalPrefix", "enableVersioning"),
+        sign=rb"@(Controller|Get|Post|Put|Patch|Delete)\(|setGlobalPrefix|enableVersioning|"
+        rb"RouterModule\.(register|forRoutes)",
         query=query_beside(__file__, "nest"),
         reader=f"{__name__}.nest:Nest",
     ),

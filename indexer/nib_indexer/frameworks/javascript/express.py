@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from nib_indexer.frameworks.code import Code
 from nib_indexer.frameworks.matches import Match
 from nib_indexer.frameworks.reader import Reader
 
@@ -17,3 +18,7 @@ class Express(Reader):
             on = on.receiver
         has_path = any(each.startswith("/") for each in self.own_paths(match))
         return has_path and bool(_NAMED_LIKE_A_ROUTER.search(on.text) and self.handler(match))
+
+    def is_wrapper(self, call: Code) -> bool:
+        """Koa's `mount` has a path of its own."""
+        return call.callee != "mount" or len(call.arguments) == 1

@@ -18,6 +18,16 @@
 ((call_expression function: (member_expression object: (_) @on property: (_) @_call) arguments: (_) @arguments)
   @mount
  (#eq? @_call "register") (#set! path "prefix") (#set! mounted "0"))
+((call_expression
+  function: (member_expression object: (_) @on)
+  arguments: (arguments
+    (call_expression function: (identifier) @_call arguments: (arguments . (_) @path . (_) @mounted .)) @mount))
+ (#eq? @_call "mount"))
+; `require("./routes")(app)`
+((call_expression
+  function: (call_expression function: (identifier) @_call) @mounted
+  arguments: (arguments . (identifier) @on)) @mount
+ (#eq? @_call "require"))
 
 ((call_expression
   function: (member_expression object: (_) @on property: (_) @method)

@@ -84,7 +84,10 @@ class FileRoutes(Reader):
                 continue
             handler = self._exported(file, export)
             span = (handler.start, handler.end) if handler else (0, len(file.data))
-            path, pattern = handler.path if handler else file.path, joined(base, url) or "/"
+            path, pattern = (
+                handler.path if handler else file.path,
+                "/" + joined(base, url).lstrip("/"),
+            )
             yield Route(method, pattern, path, span, handler, file.path, (0, 0))
 
     def _is_exported(self, file: SourceFile, name: str) -> bool:
@@ -102,5 +105,5 @@ class FileRoutes(Reader):
             for use in snapshot.file(path).uses_of("basePath"):
                 if label := snapshot.facts(path).labels.find(use.offset):
                     value = self.flow.root(path).at((label.value_start, label.value_end))
-                    return texts(self.flow, value)[0]
+                    return min(texts(self.flow, value), key=len, default="")
         return ""

@@ -8,8 +8,4 @@
 
 ((class_body (decorator (call_expression function: (_) @method arguments: (_) @arguments)) @route)
  (#any-of? @method "Get" "Post" "Put" "Patch" "Delete" "Head" "Options" "All" "Sse")
- (#set! path "0") (#set! needs_group))
-
-((call_expression function: (member_expression property: (_) @_call) arguments: (arguments . (_) @path))
-  @base
- (#eq? @_call "setGlobalPrefix"))
+ (#set! path "0"))

@@ -19,3 +19,5 @@
  (#any-of? @method "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS"))
 ((annotation name: (_) @_mark arguments: (_) @arguments) @base
  (#eq? @_mark "ApplicationPath") (#set! path "0 value"))
+((method_invocation name: (_) @_call arguments: (argument_list (string_literal) @path .)) @base
+ (#any-of? @_call "addServlet" "setUrlPattern") (#match? @base "ServletContainer|jersey"))

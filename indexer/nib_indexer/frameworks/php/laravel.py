@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from inflection import singularize
 
@@ -31,9 +32,14 @@ _FORMS = ("create", "edit")
 class Laravel(Reader):
     def routes(self, match: Match) -> Iterator[Route]:
         call = match.first("method")
-        if call and call.text in ("resource", "apiResource"):
-            return self._resource(match, _FORMS if call.text == "apiResource" else ())
-        return super().routes(match)
+        if not (call and call.text.lower().endswith(("resource", "resources"))):
+            yield from super().routes(match)
+            return
+        table = match.roles["arguments"][0].parts[0].pairs if call.text.endswith("s") else ()
+        entries = [{"path": [name], "handler": [controller]} for name, controller in table]
+        for roles in entries or [{}]:
+            entry = replace(match, roles={**match.roles, **roles})
+            yield from self._resource(entry, _FORMS if call.text.startswith("api") else ())
 
     def own_paths(self, match: Match) -> list[str]:
         prefix = "/".join(self._option(match.code, "prefix"))
@@ -50,7 +56,12 @@ class Laravel(Reader):
         ]
         innermost = [e for e in loading if not any(e.holds(o) and e != o for o in loading)]
         found = [prefix for group in innermost for prefix in self.prefixes(group)]
-        return found or ["api" if name == "api.php" else ""]
+        return found or (self._api_prefixes() if name == "api.php" else [""])
+
+    def _api_prefixes(self) -> list[str]:
+        calls = (e for path in self.paths for e in self.flow.calls_named(path, "withRouting"))
+        given = filter(None, (each.parts[-1].keyword("apiPrefix") for each in calls))
+        return [text for each in given for text in texts(self.flow, each)] or ["api"]
 
     def names(self, match: Match) -> tuple[str, ...]:
         own = self._option(match.code, "name", "as")
@@ -76,12 +87,14 @@ class Laravel(Reader):
         only, but = self._option(match.code, "only"), self._option(match.code, "except")
         *parents, last = name.split(".")
         path = "/".join([*(f"{each}/{_parameter(each)}" for each in parents), last])
+        is_shallow = any(each.callee == "shallow" for each in _chain(match.code))
         base = self._name_prefix(match) + name.rpartition("/")[2]
         for action, method, tail in _ACTIONS:
             if controller and action in (only or [action]) and action not in (*but, *left_out):
                 for above in self.above(match):
                     prefix = joined(above, "/".join(self._option(match.code, "prefix")))
-                    pattern = joined(joined(prefix, path), tail.format(_parameter(last)))
+                    own = last if is_shallow and "{}" in tail else path
+                    pattern = joined(joined(prefix, own), tail.format(_parameter(last)))
                     route = self.route(match, method, pattern, self._action(controller, action))
                     yield route._replace(names=(f"{base}.{action}",))
 
@@ -112,15 +125,21 @@ class Laravel(Reader):
 
 def _options(code: Code, *names: str) -> Iterator[Code]:
     """Yield what `->name(x)` or `['name' => x]` gives to a call, or to the arguments of one."""
-    call: Code | None = next(code.ancestors) if code.type == "arguments" else code
-    while call and (outer := next(call.ancestors)).field("object") == call:
-        call = outer
-    while call and (arguments := call.field("arguments")):
-        called = call.field("name")
+    for call in _chain(code):
+        called, arguments = call.field("name"), call.parts[-1]
         if called and called.text in names:
             yield from arguments.positional
         else:
             yield from filter(None, map(arguments.keyword, names))
+
+
+def _chain(code: Code) -> Iterator[Code]:
+    """Yield the calls of `a()->b()->c()`, last first."""
+    call: Code | None = next(code.ancestors) if code.type == "arguments" else code
+    while call and (outer := next(call.ancestors)).field("object") == call:
+        call = outer
+    while call and call.field("arguments"):
+        yield call
         call = call.field("object")
 
 

@@ -6,7 +6,7 @@
 ([(scoped_call_expression name: (_) @method arguments: (_) @arguments)
   (member_call_expression name: (_) @method arguments: (_) @arguments)] @route
  (#any-of? @method "get" "post" "put" "patch" "delete" "options" "any" "resource" "apiResource"
-  "redirect" "permanentRedirect")
+  "resources" "apiResources" "redirect" "permanentRedirect")
  (#match? @route "^\\\\?Route::") (#set! path "0 uri") (#set! handler "1 uses action"))
 ([(scoped_call_expression name: (_) @_call arguments: (_) @arguments)
   (member_call_expression name: (_) @_call arguments: (_) @arguments)] @route

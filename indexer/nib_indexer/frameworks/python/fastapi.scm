@@ -1,4 +1,5 @@
 ((call function: (_) @_class) @group (#match? @_class "^[\\w.]*(FastAPI|Starlette)$"))
+((class_definition name: (_) @group superclasses: (argument_list (_) @_class)) (#eq? @_class "FastAPI"))
 ((call function: (_) @_class arguments: (_) @arguments) @group
  (#match? @_class "^[\\w.]*Router$") (#set! path "prefix") (#set! needs_mount))
 

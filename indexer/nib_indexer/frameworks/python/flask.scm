@@ -1,4 +1,6 @@
 ((call function: (_) @_class) @group (#match? @_class "^[\\w.]*(Flask|Quart)$"))
+((class_definition name: (_) @group superclasses: (argument_list (_) @_class))
+ (#match? @_class "^[\\w.]*(Flask|Quart|\\bApi)$"))
 ((call function: (_) @_class arguments: (_) @arguments) @group
  (#match? @_class "^[\\w.]*Blueprint$") (#set! path "url_prefix") (#set! needs_mount))
 ((call function: (attribute object: (_) @on attribute: (_) @_call) arguments: (_) @arguments) @mount
@@ -32,4 +34,4 @@
 ((call
   function: (attribute object: (_) @on attribute: (_) @_call)
   arguments: (argument_list . (_) @handler [(string) (identifier) (binary_operator)] @path)) @route
- (#eq? @_call "add_resource"))
+ (#match? @_call "^add_\\w*resource$"))

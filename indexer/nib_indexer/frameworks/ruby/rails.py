@@ -26,6 +26,7 @@ _ACTIONS = (
     ("update", "PUT", True, ""),
     ("destroy", "DELETE", True, ""),
 )
+_OPTIONAL_PART = re.compile(r"/\(/?")
 _MAX_DEPTH = 20
 
 
@@ -51,6 +52,7 @@ class _Scope(NamedTuple):
     collection: _Place | None = None
     member: _Place | None = None
     is_on_resource: bool = False
+    needs_format: bool = False
     depth: int = 0
 
 
@@ -73,6 +75,10 @@ class _Call:
     def one(self, keyword: str, default: str = "") -> str:
         return (self.all(keyword) or [default])[0]
 
+    def is_set(self, keyword: str) -> bool:
+        value = self._arguments.keyword(keyword) if self._arguments else None
+        return value is not None and value.type == "true"
+
 
 class Rails(Reader):
     def read(self) -> Iterator[Route]:
@@ -88,7 +94,7 @@ class Rails(Reader):
                     yield from self._walk(block, _Scope(base, base))
 
     def _walk(self, code: Code | None, scope: _Scope) -> Iterator[Route]:
-        """Conditions, constraints and loops are entered as if they were not there."""
+        """Conditions and constraints are entered as if they were not there."""
         if code is None or scope.depth > _MAX_DEPTH:
             return
         for part in code.parts:
@@ -107,7 +113,23 @@ class Rails(Reader):
                     name, _Call(self, part), scope._replace(depth=scope.depth + 1)
                 )
             else:
-                yield from self._walk(part, scope)
+                for _ in self._rounds(part):
+                    yield from self._walk(part, scope)
+
+    def _rounds(self, code: Code) -> Iterator[None]:
+        """Yield once for each word of a list that a block is run with, or else just once."""
+        block, words = code.field("block"), code.field("receiver")
+        variables = block.field("parameters") if block else None
+        if not (block and words and variables and len(variables.parts) == 1):
+            yield
+            return
+        named = code.file.uses_of(variables.parts[0].text)
+        uses = [each for use in named if block.holds(each := code.at(use.span))]
+        before = self.flow.given
+        for word in texts(self.flow, words):
+            self.flow.given = before | dict.fromkeys(uses, word)
+            yield
+        self.flow.given = before
 
     def _nested(self, name: str, call: _Call, scope: _Scope) -> Iterator[Route]:
         first = "".join(call.words[:1])
@@ -136,7 +158,8 @@ class Rails(Reader):
                     shallow_base=scope.shallow_base.within(*inner),
                     module=joined(scope.module, call.one("module", own)),
                     controller=call.one("controller", scope.controller),
-                    is_shallow=scope.is_shallow or bool(call.all("shallow")),
+                    is_shallow=scope.is_shallow or call.is_set("shallow"),
+                    needs_format=scope.needs_format or call.is_set("format"),
                 )
         yield from self._walk(call.block, scope)
 
@@ -157,6 +180,7 @@ class Rails(Reader):
             collection=collection,
             member=member,
             is_on_resource=False,
+            needs_format=scope.needs_format or call.is_set("format"),
         )
         yield from self._walk(call.block, inside)
         yield from self._with_concerns(call.all("concerns") or [], inside)
@@ -197,9 +221,9 @@ class Rails(Reader):
             controller, _, action = (target or shorthand).rpartition("#")
             name = call.one("as", "root" if verb == "root" else plain.replace("/", "_"))
             parts = (name, scope.here.name) if scope.is_on_resource else (scope.here.name, name)
-            place = _Place(
-                scope.here.within(call.one("path", path)).path, _named(*parts) if name else ""
-            )
+            is_standard = scope.is_on_resource and any(path == each[0] for each in _ACTIONS)
+            tail = call.one("path") or ("" if is_standard and path != "edit" else path)
+            place = _Place(scope.here.within(tail).path, _named(*parts) if name else "")
             inner = scope._replace(
                 controller=controller or call.one("controller", scope.controller)
             )
@@ -213,16 +237,10 @@ class Rails(Reader):
             (handler.path, (handler.start, handler.end)) if handler else (code.file.path, code.span)
         )
         names = (place.name,) if place.name else ()
-        return Route(
-            method,
-            "/" + place.path.strip("/"),
-            path,
-            span,
-            handler,
-            code.file.path,
-            code.span,
-            names,
-        )
+        pattern = _OPTIONAL_PART.sub("(/", "/" + place.path.strip("/"))
+        if scope.needs_format or call.is_set("format"):
+            pattern += ".:format"
+        return Route(method, pattern, path, span, handler, code.file.path, code.span, names)
 
     def _action(self, scope: _Scope, action: str) -> Symbol | None:
         """An action that only renders its template has no method, so its class stands in."""

@@ -9,7 +9,7 @@
 (((attribute_item
     (attribute [(identifier) @method (scoped_identifier name: (_) @method)] (token_tree . (string_literal) @path)))
     @route
-  . [(attribute_item) (line_comment)]* . (function_item name: (_) @on @handler))
+  . (attribute_item)* . (function_item name: (_) @on @handler))
  (#any-of? @method "get" "post" "put" "patch" "delete" "head" "options" "route"))
 ((call_expression
   function: (field_expression value: (_) @on field: (_) @_call)
