@@ -179,8 +179,8 @@ class Routes:
         return snapshot.cached((framework, "files"), find)
 
 
-def _least_unknown(routes: list[Route]) -> int:
-    return min(len("".join(_UNKNOWN.findall(each.pattern))) for each in routes)
+def _least_unknown(routes: list[Route]) -> tuple[int, int]:
+    return min((e.pattern.count("{?"), -len(_UNKNOWN.sub("", e.pattern))) for e in routes)
 
 
 def _distinct(routes: list[Route]) -> list[Route]:

@@ -118,7 +118,7 @@ class Flow:
         if name.file.facts.bindings[definition.number].is_parameter:
             default = _default_value(name)
             given = [self.argument(call, name) or default for call in self.calls_that_set(name)]
-            return list(filter(None, given or [default])) or [name]
+            return list(filter(None, given or [default])) or self.looped_over(name) or [name]
         assigned = self._assigned(definition, name, use)
         return assigned or self.looped_over(name) or _initial_value(name) or [name]
 

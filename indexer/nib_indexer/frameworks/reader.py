@@ -23,6 +23,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import product, takewhile
 
 from nib_indexer.base.paths import is_test_path
@@ -133,7 +134,13 @@ class Reader:
 
     def mounted(self, mount: Match) -> Iterable[Code]:
         codes = mount.roles.get("mounted", ())
-        return dict.fromkeys(e for code in codes for e in self.origins(code, through_calls=True))
+        found = dict.fromkeys(e for code in codes for e in self.origins(code, through_calls=True))
+        if any(each in self.groups for each in found):
+            return found
+        # An object that is mounted stands for the routers that its own class makes.
+        made = [e for each in found for e in self._made_by.get(self.flow.type_of(each), ())]
+        hosts = [e for on in mount.roles.get("on", ()) for e in self.origins(on)] if made else []
+        return [*found, *(made if set(made).isdisjoint(hosts) else ())]
 
     def own_paths(self, match: Match) -> list[str]:
         return self.texts(match, "path") or [""]
@@ -186,6 +193,16 @@ class Reader:
     def texts(self, match: Match, role: str) -> list[str]:
         return [text for code in match.roles.get(role, ()) for text in texts(self.flow, code)]
 
+    @cached_property
+    def _made_by(self) -> dict[Symbol | None, list[Code]]:
+        found: dict[Symbol | None, list[Code]] = defaultdict(list)
+        for router, groups in self.groups.items():
+            member = router.file.enclosing(router.span[0])
+            is_new = router.call and not groups[0].first("on")
+            if is_new and member and (owner := self.flow.syntax.owner(member)):
+                found[owner].append(router)
+        return found
+
     def is_router(self, code: Code) -> bool:
         is_known = code in self.groups or code in self.mounts
         return is_known or self.flow.function_around(code) in self.mounts
@@ -208,6 +225,9 @@ class Reader:
         if code.type in LISTS or code.type in SUMS:
             return code.parts
         if found := flow.results(code) or flow.sources(code):
+            is_only_declared = all(e.name == e.span and not flow.sources(e) for e in found)
+            if through_calls and is_only_declared and code.receiver and not code.call:
+                return [*found, code.receiver]  # The field of an interface.
             # Middleware returns a closure around the router that it was given.
             is_middleware = through_calls and any(e.call or e.type in LAMBDAS for e in found)
             return [*found, *code.arguments] if is_middleware and self._wraps(code) else found

@@ -69,6 +69,9 @@ def _computed(flow: Flow, code: Code, depth: int) -> list[str]:
         return [reduce(joined, each) for each in parts]
     if _READS_THE_ENVIRONMENT.fullmatch(callee) and len(arguments) == 2:
         return texts(flow, arguments[1], depth) if arguments[1].type in STRINGS else []
+    if callee == "Field" and arguments:  # A setting of pydantic.
+        default = code.parts[-1].keyword("default") or arguments[0]
+        return texts(flow, default, depth) if default.type in STRINGS else []
     if receiver and code.callee in _TRIMS and [each.word for each in arguments] == ["/"]:
         return [_TRIMS[code.callee](each, "/") for each in texts(flow, receiver, depth)]
     return texts(flow, receiver, depth) if receiver and code.callee in _CONVERSIONS else []
@@ -114,8 +117,8 @@ def _interpolated(flow: Flow, tokens: list[Code], depth: int) -> list[list[str]]
         if slot in ("{{", "}}"):
             return [slot[0]]
         name = slot.strip("{}")
-        uses = tokens[0].file.uses_of(name)[:1] if name.isupper() else []
-        codes = [tokens[0].at(use.span) for use in uses] if name else islice(operands, 1)
+        named = (tokens[0].at(use.span) for use in tokens[0].file.uses_of(name) if name.isupper())
+        codes = islice((each for each in named if each.name) if name else operands, 1)
         return [text for each in codes for text in texts(flow, each, depth)] or [unknown(name)]
 
     return [value(each) if n % 2 else [each] for n, each in enumerate(pieces)]

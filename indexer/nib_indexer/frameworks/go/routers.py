@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from nib_indexer.frameworks.code import Code
 from nib_indexer.frameworks.matches import Match
 from nib_indexer.frameworks.reader import Handler, Reader
 from nib_indexer.frameworks.row import METHODS, Route
-from nib_indexer.model.facts import Symbol
 
 
 class Routers(Reader):
@@ -21,19 +19,6 @@ class Routers(Reader):
             if call.callee == "Methods":
                 match = replace(match, roles={**match.roles, "method": call.arguments})
         yield from super().routes(match)
-
-    def mounted(self, mount: Match) -> Iterable[Code]:
-        """A handler that is a struct serves the routers that its methods make."""
-        origins = list(super().mounted(mount))
-        if any(each in self.groups for each in origins):
-            return origins
-        types = set(filter(None, map(self.flow.type_of, origins)))
-        made = (e for e, groups in self.groups.items() if e.call and not groups[0].first("on"))
-        return [*origins, *(each for each in made if types and self._maker(each) in types)]
-
-    def _maker(self, router: Code) -> Symbol | None:
-        method = router.file.enclosing(router.span[0])
-        return self.flow.syntax.owner(method) if method else None
 
     def methods(self, match: Match) -> list[str]:
         written = [each.partition(" ")[0] for each in self.texts(match, "path")]

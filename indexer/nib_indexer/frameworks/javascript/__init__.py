@@ -23,7 +23,7 @@ FRAMEWORKS = (
             "api",
         ),
         sign=rb"\.(get|post|put|patch|delete|all|route|use|register)\s*(<.*>)?\(|"
-        rb"\b(express|[Ff]astify|Router|Hono|Koa|Elysia|polka)\s*[(<]",
+        rb"\b(express|[Ff]astify|Router|Hono|Koa|Elysia|polka)\s*[(<]|require\([^()]*\)\(\w*\)",
         query=query_beside(__file__, "express"),
         reader=f"{__name__}.express:Express",
     ),
