@@ -302,10 +302,12 @@ def _default_value(parameter: Code) -> Code | None:
 
 
 def _initial_value(name: Code) -> list[Code]:
-    """Read `a, b := 1, 2` and its likes, for which the facts have no value."""
+    """Read `a, b := 1, 2` and typed constants, for which the facts have no value."""
     names = next(name.ancestors)
     declaration = next(names.ancestors, names) if names.type == "expression_list" else names
     values = declaration.field("value") or declaration.field("right")
+    if values and declaration.field("name") == name and values.type != "expression_list":
+        return [values]
     if values is None or values.type != "expression_list" or name not in names.parts:
         return []
     return values.parts[names.parts.index(name) :][:1]
