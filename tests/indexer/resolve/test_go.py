@@ -136,3 +136,26 @@ def test_replacements_and_modules_of_one_name(check):
         package old
         func {=fork}Do() {}
     """)
+
+
+def test_repeated_constants_function_types_and_parameters_named_like_packages(check):
+    check("""
+        #- go.mod
+        module example.com/app
+        #- trace/trace.go
+        package trace
+        type Target int
+        type Other int
+        type Picker func() Target
+        const (
+            General Target = 1 << iota
+            Packet
+        )
+        func (t Target) {=on}Enabled() bool { return true }
+        func (o Other) Enabled() bool { return true }
+        #- main.go
+        package main
+        import "example.com/app/trace"
+        func all(pick trace.Picker) { trace.Packet.{>on}Enabled(); pick().{>on}Enabled() }
+        func one(trace trace.Target) { trace.{>on}Enabled() }
+    """)

@@ -100,3 +100,24 @@ def test_outer_this_enums_annotations_and_constructors(check):
             }
         }
     """)
+
+
+def test_a_makers_other_packages_and_comments_in_a_chain(check):
+    check("""
+        #- build.gradle
+        dependencies { testImplementation "com.maker.truth:truth:1.4" }
+        #- Kind.java
+        package com.maker.json;
+        import static com.maker.common.Truth.assertThat;
+        enum Kind {
+            ONE;
+            Kind {=next}next() { return this; }
+            static Kind {=of}toHexString(int number) { return ONE; }
+            void run() {
+                ONE.{>next}next() // Twice.
+                    .{>next}next();
+                {>!}assertThat(this);
+                Integer.{>!}toHexString(1).{>!}next();
+            }
+        }
+    """)

@@ -363,6 +363,8 @@ def test_defaults_computed_keys_and_call_signatures(check):
         const $admin = Symbol();
         interface Managed { [$admin]: Admin; plain: Admin }
         interface Maker<T> { (name: string): T; label: string }
+        interface Table<T> { [key: string]: T }
+        const pick = (table: Table<Admin>, key: string) => table[key].{>has}has(key);
         class Holder {
             cache?: Map<string, Admin>;
             constructor(public admin = new Admin()) {}

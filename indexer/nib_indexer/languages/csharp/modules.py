@@ -81,7 +81,7 @@ class CSharpModules(NamespaceModules):
             return Meaning(tuple(part for each in nearest for part in self.declarations(each)))
         return meaning_of(types).doubted(Doubt.UNREFERENCED, name) if types else UNKNOWN
 
-    def is_standard(self, dotted: str) -> bool:
+    def is_outside(self, dotted: str) -> bool:
         return dotted.startswith(("System.", "Microsoft."))
 
     # Types that differ only in how many parameters they have

@@ -25,6 +25,7 @@
   (implicit_length_array_type (struct_type) @object) (pointer_type (struct_type) @object)
   (parameter_declaration type: [(struct_type) (interface_type)] @object)
   (channel_type (struct_type) @object) (type_assertion_expression type: (interface_type) @object)])
+(const_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.constant
 (const_spec name: (identifier) @name type: (_)? @type) @definition.constant
 (var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.variable
 (var_spec name: (identifier) @name type: (_)? @type) @definition.variable
@@ -62,8 +63,8 @@
 (import_spec name: (dot) path: (_) @module (#set! imported "*"))
 
 ; Uses
-[(identifier) (field_identifier) (package_identifier)] @use
-(type_identifier) @use.type
+[(identifier) (field_identifier)] @use
+[(type_identifier) (package_identifier)] @use.type
 (selector_expression operand: (_) @receiver field: (_) @member)
 (qualified_type package: (_) @receiver name: (_) @member)
 (keyed_element key: (literal_element (identifier) @label) value: (_) @labelled)

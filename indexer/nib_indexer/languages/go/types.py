@@ -16,6 +16,7 @@ from nib_indexer.resolve.syntax.rules import TypeRules
 from nib_indexer.resolve.syntax.values import (
     OPAQUE,
     TUPLE,
+    Callable,
     External,
     Foreign,
     Function,
@@ -46,6 +47,20 @@ class GoTypes(TypeRules):
         package = callee.name.rpartition(".")[0] if isinstance(callee, External) else ""
         is_plain = package and "." not in package and package not in _GENERIC_PACKAGES
         return OPAQUE if is_plain or callee == OPAQUE else super().external_call(file, callee, call)
+
+    def variable(self, file: SourceFile, symbol: Symbol, value: Value) -> Value:
+        """A constant with no value repeats the last one above it that has."""
+        if symbol.kind != "constant" or value:
+            return value
+        for number in range(symbol.number, -1, -1):
+            binding = file.facts.bindings[number]
+            if binding.type or binding.value:
+                return self.engine.value_of_binding(file, number)
+        return None
+
+    def call_signatures(self, value: Value, asker: SourceFile) -> tuple[Callable, ...]:
+        lineage = self.engine.lineage(value, asker)
+        return tuple(each for each in lineage if isinstance(each, Function))
 
     def part(self, whole: Value, position: int, asker: SourceFile) -> Value:
         """What is no tuple is unpacked into itself and whether it was there."""

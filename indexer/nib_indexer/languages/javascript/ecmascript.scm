@@ -196,7 +196,7 @@
 (yield_expression "*" (_) @operand) @yielded @expression.spread
 
 ; Expressions and patterns
-([(parenthesized_expression . (_) @operand .) (assignment_pattern left: (_) @operand)] @expression.same)
+([(parenthesized_expression [(expression) (sequence_expression)] @operand) (assignment_pattern left: (_) @operand)] @expression.same)
 (await_expression (_) @operand) @expression.await
 (subscript_expression object: (_) @operand index: (_) @operand) @expression.item
 (ternary_expression consequence: (_) @operand alternative: (_) @operand) @expression.either
@@ -223,7 +223,8 @@
   condition: (_) @condition
   consequence: [
     (return_statement) (throw_statement) (continue_statement) (break_statement)
-    (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)] .)
+    (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)]
+      . (comment)* .)
   ]) @after.else
 (ternary_expression condition: (_) @condition consequence: (_) @branch.then alternative: (_) @branch.else)
 (binary_expression left: (_) @condition operator: "&&" right: (_) @branch.then)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import takewhile
+from collections.abc import Iterator
 from pathlib import Path
 
 from nib_indexer.languages.javascript.narrowing import PRIMITIVES, Narrowing
@@ -240,6 +240,19 @@ class TypeScriptTypes(Narrowing):
         return self._augmentation(receiver, name) or found
 
     def call_signatures(self, value: Value, asker: SourceFile) -> tuple[Callable, ...]:
+        return tuple(each for each, _ in self._unnamed_members(value, "signature", asker))
+
+    def operate(self, value: Instance, protocol: Protocol, asker: SourceFile) -> Value:
+        indexers = self._unnamed_members(value, "index", asker) if protocol == Protocol.ITEM else ()
+        for place, node in indexers:
+            item = self.type_same(self.engine.file(place.path), node)
+            return substitute(item, dict(place.substitution))
+        return None
+
+    def _unnamed_members(
+        self, value: Value, operator: str, asker: SourceFile
+    ) -> Iterator[tuple[Function, Expression]]:
+        """Yield the call signatures or the index signatures of a type and its bases."""
         for each in self.engine.lineage(value, asker):
             if isinstance(each, Instance):
                 file = self.engine.file(each.type.path)
@@ -248,19 +261,15 @@ class TypeScriptTypes(Narrowing):
                     self.engine.type_parameters(each.type), each.arguments, strict=False
                 )
                 each = Record(file.path, home, tuple(arguments))
-            if isinstance(each, Record) and (found := self._signatures_in(each)):
-                return found
-        return ()
-
-    def _signatures_in(self, holder: Record) -> tuple[Callable, ...]:
-        facts = self.engine.file(holder.path).facts
-        end = facts.scopes[holder.scope].end
-        inner = ((n, facts.scopes[n]) for n in range(holder.scope + 1, len(facts.scopes)))
-        return tuple(
-            Function(holder.path, number, holder.substitution)
-            for number, scope in takewhile(lambda each: each[1].start < end, inner)
-            if scope.parent == holder.scope and facts.expression_at(scope.span, "signature")
-        )
+            if not isinstance(each, Record):
+                continue
+            facts = self.engine.file(each.path).facts
+            for number in range(each.scope + 1, len(facts.scopes)):
+                if (scope := facts.scopes[number]).start >= facts.scopes[each.scope].end:
+                    break
+                node = scope.parent == each.scope and facts.expression_at(scope.span, operator)
+                if node:
+                    yield Function(each.path, number, each.substitution), node
 
     def is_opaque(self, holder: Foreign, member: str) -> bool:
         return self.holds_nothing_of_ours(holder) and not _SLOTS.fullmatch(member)

@@ -83,7 +83,7 @@
   (function_type return_type: (_) @type) (constructor_type type: (_) @type)
   (call_signature return_type: (_ (_) @type)?) (construct_signature)] @closure)
 (call_signature) @expression.signature
-(index_signature) @scope
+(index_signature type: (_ (_) @operand)) @scope @expression.index
 
 ; Imports and uses
 (import_require_clause (identifier) @alias source: (_) @module)

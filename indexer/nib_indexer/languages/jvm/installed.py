@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from posixpath import dirname
@@ -13,6 +13,8 @@ from zipfile import BadZipFile, ZipFile
 from nib_indexer.base.paths import folders_above
 from nib_indexer.model.dependency import Dependency, Disk, Ecosystem
 
+MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml")
+
 _COORDINATES = re.compile(r"""["']([\w.-]+:[\w.-]+)(?::([^"':]*))?["':]""")
 _ARTIFACT = re.compile(r"(\w[\w.-]*):(\w[\w.-]*)")
 _PROPERTY = re.compile(r"\$\{(.+?)\}")
@@ -21,15 +23,19 @@ _Declared = Iterator[tuple[str, str]]
 """Each `group:artifact`, with its version if that is written down."""
 
 
+def declared_artifacts(manifests: Mapping[str, str]) -> dict[str, str]:
+    """From the text of each build file, return the version of each `group:artifact`."""
+    declared = list(_in_poms([text for path, text in manifests.items() if path.endswith(".xml")]))
+    for path, text in manifests.items():
+        if path.endswith(".toml"):
+            declared += _in_catalog(text)
+        elif not path.endswith(".xml"):
+            declared += _COORDINATES.findall(text)
+    return dict(sorted(declared, key=lambda each: each[1][:1].isdigit()))
+
+
 def _find(disk: Disk, _: Path, manifests: list[Path]) -> Iterator[Dependency]:
-    poms = [disk.text(each) for each in manifests if each.suffix == ".xml"]
-    declared = list(_in_poms(poms))
-    for manifest in manifests:
-        if manifest.suffix == ".toml":
-            declared += _in_catalog(disk.text(manifest))
-        elif manifest.suffix != ".xml":
-            declared += _COORDINATES.findall(disk.text(manifest))
-    versions = dict(sorted(declared, key=lambda each: each[1][:1].isdigit()))
+    versions = declared_artifacts({str(each): disk.text(each) for each in manifests})
     for name, version in versions.items():
         jars = _source_jars(disk, name)
         # A parent or a platform that sets the version is not read. One that is alone is safe.
@@ -113,4 +119,4 @@ def _packages(jar: Path) -> tuple[str, ...]:
     return tuple(sorted(folder.replace("/", ".") for folder in folders if folder))
 
 
-ECOSYSTEM = Ecosystem(("pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"), _find)
+ECOSYSTEM = Ecosystem(MANIFESTS, _find)

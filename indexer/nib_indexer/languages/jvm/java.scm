@@ -57,9 +57,8 @@
 (switch_expression
   condition: (_) @operand
   body: (_ (_ (switch_label (identifier) @label @expression.case))))
-(method_invocation object: (_) @receiver (super) name: (_) @callee arguments: (_) @operands) @call
 (method_invocation
-  object: (_) @receiver . "." . (type_arguments)? @type_arguments . name: (_) @callee
+  object: (_) @receiver type_arguments: (_)? @type_arguments name: (_) @callee
   arguments: (_) @operands) @call
 (method_invocation !object name: (_) @callee arguments: (_) @operands) @call
 (object_creation_expression type: (_) @callee arguments: (_) @operands) @call

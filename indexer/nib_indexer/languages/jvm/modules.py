@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from posixpath import dirname
 
+from nib_indexer.languages.jvm.installed import MANIFESTS, declared_artifacts
 from nib_indexer.model.facts import Symbol, link_key
 from nib_indexer.model.skeleton import Scope
 from nib_indexer.model.source import SourceFile
 from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, external, meaning_of
-from nib_indexer.resolve.syntax.namespaces import NamespaceModules
+from nib_indexer.resolve.syntax.namespaces import NamespaceModules, outwards
 from nib_indexer.resolve.syntax.values import Module
 
 
@@ -19,8 +20,21 @@ class JvmModules(NamespaceModules):
     def governs(self, path: str) -> bool:
         return self.is_kin(path)
 
-    def is_standard(self, dotted: str) -> bool:
-        return dotted.startswith(("java.", "javax.", "kotlin.", "scala."))
+    def is_outside(self, dotted: str) -> bool:
+        """A maker's prefix, such as `org.apache`, may be ours and a dependency's as well."""
+        is_standard = dotted.startswith(("java.", "javax.", "kotlin.", "scala."))
+        is_package = dotted.rpartition(".")[2].islower()
+        return is_standard or (is_package and dotted.rpartition(".")[0] in self._shared_prefixes())
+
+    def _shared_prefixes(self) -> set[str]:
+        def read() -> set[str]:
+            paths = (path for name in MANIFESTS for path in self.index.files_named(name))
+            artifacts = declared_artifacts({path: self.text_at(path) for path in paths})
+            groups = {name.partition(":")[0] for name in artifacts}
+            foreign = (each for each in groups if not self.is_namespace(each))
+            return {prefix for each in foreign for prefix in outwards(each)}
+
+        return self.index.cached("jvm makers", read)
 
     def member(self, module: Module, name: str, asker: SourceFile) -> Meaning:
         if module.path:

@@ -116,7 +116,7 @@
 (yield . "yield" . (_) @yielded)
 
 ; Expressions and types
-(parenthesized_expression . (_) @operand .) @expression.same
+(parenthesized_expression (expression) @operand) @expression.same
 (assignment right: (assignment right: (_) @operand) @expression.same)
 (await (_) @operand) @expression.await
 (subscript value: (_) @operand subscript: (slice)) @expression.same
@@ -149,7 +149,8 @@
 (if_statement alternative: (elif_clause condition: (_) @condition) alternative: (_) @branch.else)
 (if_statement
   condition: (_) @condition
-  consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)] .))
+  consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)]
+    . (comment)* .))
   @after.else
 (assert_statement . (_) @condition) @after.then
 (conditional_expression . (_) @branch.then (_) @condition (_) @branch.else .)

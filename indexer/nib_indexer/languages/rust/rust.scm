@@ -79,7 +79,7 @@
 (type_cast_expression type: (_) @operand) @expression.cast
 ([(reference_expression value: (_) @operand) (unary_expression "*" (_) @operand)
   (parenthesized_expression (_) @operand) (await_expression . (_) @operand)
-  (block (_expression) @operand .) (unsafe_block (_) @operand) (else_clause (_) @operand)
+  (block (_expression) @operand) (unsafe_block (_) @operand) (else_clause (_) @operand)
   (ref_pattern (_) @operand) (mut_pattern (_) @operand .) (reference_pattern (_) @operand .)
   (index_expression . (_) @operand . (range_expression))] @expression.same)
 (if_expression consequence: (_) @operand alternative: (_) @operand) @expression.either

@@ -58,10 +58,11 @@ class NamespaceModules(ModuleSystem):
         inner = f"{module.name}.{name}".lstrip(".")
         if self.is_namespace(inner):
             return Meaning((Module(self.name, inner),))
-        is_ours = inner.count(".") >= self.owned_depth and not self.is_standard(inner)
+        is_ours = inner.count(".") >= self.owned_depth and not self.is_outside(inner)
         return unplaced(inner) if is_ours else external(inner)
 
-    def is_standard(self, dotted: str) -> bool:
+    def is_outside(self, dotted: str) -> bool:
+        """Whether a name that a namespace of ours lacks is known to be someone else's."""
         return False
 
     def is_namespace(self, dotted: str) -> bool:
