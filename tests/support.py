@@ -53,3 +53,8 @@ def commit_all(root, message="Commit"):
     git(root, "add", "-A")
     git(root, "commit", "-q", "--allow-empty", "-m", message)
     return git(root, "rev-parse", "HEAD").strip()
+
+
+def as_home(folder):
+    """Return the variables that make a folder the user's home, on any system."""
+    return dict.fromkeys(["HOME", "USERPROFILE"], str(folder))

@@ -6,6 +6,7 @@ from textwrap import dedent
 import pytest
 
 from nib_harness.surfaces.stdio import StdioClient
+from nib_indexer.workspace import build, repository
 from nib_indexer.workspace.parsing.pool import shared_pool
 from nib_indexer.workspace.repository import Repository
 from support import MCP_NIB
@@ -44,7 +45,17 @@ def serve(cleanup):
 
 
 @pytest.fixture
-def faulty_parser(tmp_path_factory, monkeypatch):
+def new_parsers(monkeypatch):
+    """Undo `warm_parser`, for a test whose workers must start in the environment that it sets."""
+    for module in (build, repository):
+        monkeypatch.setattr(module, "shared_pool", shared_pool)
+    shared_pool().rest()
+    yield
+    shared_pool().rest()
+
+
+@pytest.fixture
+def faulty_parser(new_parsers, tmp_path_factory, monkeypatch):
     """Make the workers' parser fail on files that say CRASH, SPIN or STALL.
 
     For a file called `upgraded`, a worker replies as a later version might.
@@ -78,9 +89,7 @@ def faulty_parser(tmp_path_factory, monkeypatch):
     """
     (folder / "sitecustomize.py").write_text(dedent(script))
     monkeypatch.setenv("PYTHONPATH", str(folder))
-    shared_pool().rest()
-    yield folder / "stalled"
-    shared_pool().rest()
+    return folder / "stalled"
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """No argument reads outside the file set, and no repository makes us run a command."""
 
 import json
+import os
+import shutil
 import subprocess
 
 import pytest
@@ -10,7 +12,7 @@ from nib_providers import Provider
 from nib_providers.core.call import Options
 from nib_providers.core.tool import ToolError
 from nib_providers.core.toolsets import SET_NAMES
-from support import MCP_NIB, commit_all, git, write_files
+from support import MCP_NIB, commit_all, git, needs_unix, write_files
 
 SECRET = "hunter2"
 PRIVATE = f"class Cart:\n    def total(self):\n        return '{SECRET}'\n\n\ndef {SECRET}(): ...\n"
@@ -31,10 +33,11 @@ def provider(tmp_path_factory):
     base = write_files(tmp_path_factory.mktemp("confined"), {"outside/x.py": PRIVATE})
     root = write_files(base / "repo", {"a.py": "class Cart: ...\n", ".gitignore": ".env\nlocal*"})
     write_files(root, {"uses.py": "from local import Cart\nfrom link import total\nCart(total)\n"})
-    commit_all(root)
+    if shutil.which("git"):
+        commit_all(root)
     write_files(root, {".env": PRIVATE, "local.py": PRIVATE, ".git/x.py": PRIVATE})
     links = {"link.py": base / "outside/x.py", "door": "../outside", "env.py": ".env"}
-    for name, target in links.items():
+    for name, target in links.items() if os.name != "nt" else ():
         (root / name).symlink_to(target)
     with Provider(Repository.open(root), SET_NAMES, Options(lsp="off")) as opened:
         yield opened
@@ -61,6 +64,9 @@ def calls_with(provider, text):
 
 FORBIDDEN = ["../outside/x.py", "{base}/outside/x.py", "..\\outside\\x.py", "link.py", "door/x.py"]
 FORBIDDEN += ["door", "..", ".env", "env.py", "local.py", ".git/x.py", "a.py/../.git/x.py", "**"]
+if os.name == "nt":  # Other names of one file.
+    FORBIDDEN += ["LOCAL.PY", "local.py.", "local.py::$DATA", "\\\\?\\{base}\\outside\\x.py"]
+THROUGH_A_LINK = [pytest.param(path, marks=needs_unix) for path in ("link.py", "door/x.py")]
 
 
 @pytest.mark.parametrize("path", FORBIDDEN)
@@ -73,14 +79,17 @@ def test_no_argument_of_any_tool_reads_a_forbidden_file(provider, path):
             assert SECRET not in reply_to(provider, tool, arguments), (tool, arguments)
 
 
-@pytest.mark.parametrize("path", ["../outside/x.py", "{base}/outside/x.py", "link.py", "door/x.py"])
+@pytest.mark.parametrize("path", ["../outside/x.py", "{base}/outside/x.py", *THROUGH_A_LINK])
 def test_a_path_that_leads_outside_is_refused_with_the_reason(provider, path):
     path = path.format(base=provider.repository.root.parent)
     takes_a_path = {"path", "file_path", "file_name", "targets", "file_to_locs"}
     unexplained = [
         (tool, arguments)
         for tool, arguments in calls_with(provider, path)
-        if any(path in json.dumps(arguments[key]) for key in takes_a_path & arguments.keys())
+        if any(
+            json.dumps(path) in json.dumps(arguments[key])
+            for key in takes_a_path & arguments.keys()
+        )
         and "outside the repository" not in reply_to(provider, tool, arguments)
     ]
     assert not unexplained

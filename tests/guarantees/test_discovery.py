@@ -16,7 +16,7 @@ from nib_indexer.files.rules import Rules, Selection
 from nib_indexer.files.survey import Survey
 from nib_indexer.workspace.build import build_index
 from nib_indexer.workspace.status import explain
-from support import commit_all, git, write_files
+from support import as_home, commit_all, git, needs_unix, write_files
 
 
 def file_set(root, **selection):
@@ -33,6 +33,8 @@ def empty(*paths):
     return dict.fromkeys(paths, "")
 
 
+ODD = "[a]" if os.name == "nt" else "***"
+"""A folder's name that must not be read as a glob."""
 NAMES = ["a", "b", "ab", "a.x", "b b", "B", "[a]", "#a", "!"]
 GLOBS = [
     *("a", "b", "a", "b", "*", "**", "a*", "*.x", "?", "*b*", "b b", "b\\ b", "[ab]", "[!a]"),
@@ -58,6 +60,7 @@ def thicket(tmp_path_factory):
     return root
 
 
+@needs_unix
 @settings(max_examples=100)
 @given(st.lists(patterns, max_size=5), st.lists(patterns, max_size=3))
 def test_any_ignore_rules_give_gits_file_set(thicket, outer, inner):
@@ -67,11 +70,11 @@ def test_any_ignore_rules_give_gits_file_set(thicket, outer, inner):
 
 @pytest.mark.parametrize("has_git", [True, False])
 def test_only_gitignore_rules_leave_files_out(make_repo, has_git):
-    kept = empty("plugins/app/a.py", "src/routes/coverage/a.ts", "proto/gen.go", "***/a.py")
+    kept = empty("plugins/app/a.py", "src/routes/coverage/a.ts", "proto/gen.go", f"{ODD}/a.py")
     kept |= empty("cmd/protoc-gen-x/main.go", "node_modules/kept.js", ".github/ci.yml")
     kept |= {".gitignore": "plugins/*\n!plugins/app\n*.log\n", ".prettierignore": "*\n"}
-    kept |= {"***/.gitignore": "b.py\n"}
-    root = make_repo(kept | empty("plugins/other/a.py", "plugins/app/a.log", "***/b.py"))
+    kept |= {f"{ODD}/.gitignore": "b.py\n"}
+    root = make_repo(kept | empty("plugins/other/a.py", "plugins/app/a.log", f"{ODD}/b.py"))
     if has_git:
         commit_all(root)
     assert file_set(root) == set(kept)
@@ -168,6 +171,7 @@ def test_links_and_special_files_are_counted_and_never_followed(make_repo):
     }
 
 
+@needs_unix
 def test_every_absence_is_explained(make_repo, open_repo, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FOLDER_DEPTH", 3)
     root = make_repo({".gitignore": "dist/", "a.py": "", "logo.png": b"\x89PNG\0\0", "a\nb": ""})
@@ -210,8 +214,9 @@ def test_too_many_files_are_refused_until_some_go(make_repo, open_repo, monkeypa
 
 
 def test_the_home_folder_and_the_root_are_refused(open_repo, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for folder in (tmp_path, Path("/")):
+    for name, value in as_home(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    for folder in (tmp_path, Path(tmp_path.anchor)):
         repository = open_repo(folder)
         repository.start()
         with pytest.raises(NibError, match="not a project"):

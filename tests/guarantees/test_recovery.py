@@ -19,7 +19,7 @@ from nib_indexer.base.errors import NibError
 from nib_indexer.store import schema
 from nib_indexer.workspace.build import build_index
 from nib_indexer.workspace.repository import Repository
-from support import MCP_NIB, write_files
+from support import MCP_NIB, needs_unix, write_files
 
 FILES = {f"{name}.py": f"def {name}(): ...\n" for name in "abc"}
 SELECTED = {"a": ["a.py"], "b": ["b.py"]}
@@ -105,6 +105,7 @@ def test_another_format_is_rebuilt_and_a_newer_one_never_overwritten(
             build_index(root, out=path.parent)
 
 
+@needs_unix
 def test_a_full_disk_fails_an_index_run_clearly_but_no_call(make_repo):
     root = make_repo(FILES)
     build_index(root, exclude=["c.py"])
@@ -167,7 +168,7 @@ def test_a_parse_that_waits_for_the_processor_is_not_cut_short(
 
 
 def test_a_query_that_no_longer_fits_its_grammar_costs_that_language_its_symbols(
-    make_repo, tmp_path, monkeypatch
+    make_repo, new_parsers, tmp_path, monkeypatch
 ):
     copy = shutil.copytree(nib_indexer.__path__[0], tmp_path / "nib_indexer")
     write_files(copy, {"languages/go/go.scm": "(no_such_node) @use"})
@@ -205,6 +206,7 @@ def has_ended(process):
         return True
 
 
+@needs_unix
 def test_memory_descriptors_and_threads_stay_flat(make_repo, serve):
     root = make_repo({f"pkg{n}/m.py": f"def f{n}(): ...\n" for n in range(30)})
     server = serve(root)
@@ -224,6 +226,7 @@ def test_memory_descriptors_and_threads_stay_flat(make_repo, serve):
     assert later[2] <= threads + 2
 
 
+@needs_unix
 def test_indexing_needs_no_call_that_only_unix_has(make_repo, tmp_path, serve):
     script = """
         import os, select, signal, subprocess, asyncio

@@ -23,7 +23,7 @@ from nib_providers.core.call import Call
 from nib_providers.core.tool import Tool
 from nib_providers.core.toolsets import SET_NAMES, load_tool_sets
 from nib_server.protocol import build_server
-from support import MCP_NIB, write_files
+from support import MCP_NIB, as_home, needs_unix, write_files
 
 SOURCE = "".join(f"def step_{number}():\n    return {number}\n" for number in range(20))
 SERVE = (*MCP_NIB, "serve", "--tools", "nib", "--lsp", "off")
@@ -223,7 +223,7 @@ def test_a_cold_repository_and_a_mute_language_server_still_give_an_answer(make_
 
 
 def test_in_the_home_folder_it_starts_and_explains(tmp_path):
-    environment = os.environ | {"HOME": str(tmp_path)}
+    environment = os.environ | as_home(tmp_path)
     with StdioClient(SERVE, cwd=tmp_path, env=environment) as client:
         assert client.list_tools()
         assert "home folder" in client.call("outline").text
@@ -237,6 +237,7 @@ def test_it_starts_and_explains_when_the_clients_project_is_gone(tmp_path):
         assert "does not exist" in client.call("outline").text
 
 
+@needs_unix
 def test_ctrl_c_stops_it_while_stdin_is_open(root):
     with StdioClient(SERVE, cwd=root) as client:
         client.process.send_signal(signal.SIGINT)
