@@ -1,5 +1,6 @@
 """Crashes and damage cost nothing but time, and nothing is left behind."""
 
+import gc
 import json
 import os
 import random
@@ -49,12 +50,14 @@ def test_damage_to_any_one_file_is_mended_and_the_selection_kept(make_repo, defi
     for number, pattern in list(enumerate(patterns))[seed % 2 :: 2]:
         victim = next(folder.glob(pattern))
         kind = list(DAMAGE)[(number + seed) % len(DAMAGE)]
+        gc.collect()  # Windows lets no one write to a file that is still mapped.
         victim.write_bytes(DAMAGE[kind](victim.read_bytes(), rng))
         with Repository.open(root) as repository:
             assert defined(repository) == SELECTED, (pattern, kind)
             assert repository.read(lambda each: each.file("b.py").symbols[0].name) == "b"
             repository.finish_indexing()
             assert not repository.barrier.tracker.store.is_in_memory
+        del repository
 
 
 def test_damage_to_every_file_at_once_is_mended(make_repo, open_repo, defined):

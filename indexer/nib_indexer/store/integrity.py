@@ -14,7 +14,7 @@ _TRAILER = struct.Struct("<II")
 _MAGIC = 1337
 _CHUNK = 2**20
 
-Mark = tuple[int, int, int]
+Mark = tuple[int, int, int, int]
 
 
 class DamagedError(Exception):
@@ -53,7 +53,8 @@ def mark_of(path: str) -> Mark | None:
         status = os.stat(path)
     except OSError:
         return None
-    return status.st_size, status.st_ctime_ns, status.st_ino
+    # On Windows, st_ctime is when the file was made.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def verify(path: str) -> None:

@@ -103,7 +103,8 @@ class Store:
         with self._mutex, _failing_with(WriteError):
             names = [] if seed is None else live_files(seed)
             shutil.rmtree(self.folder, ignore_errors=True)
-            self.folder.mkdir(parents=True)
+            # Windows keeps the segment files that any process has open. They go with the leftovers.
+            self.folder.mkdir(parents=True, exist_ok=True)
             if seed is None:
                 Index(schema(), str(self.folder), reuse=False)
             else:
