@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -45,6 +45,11 @@ class Request(NamedTuple):
         return ANY in (self.method, route.method) or self.method == route.method
 
 
+class _Reading(NamedTuple):
+    routes: Sequence[Route] = ()
+    unread: Collection[str] = ()
+
+
 class Routes:
     def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver) -> None:
         self._snapshot = snapshot
@@ -52,12 +57,26 @@ class Routes:
 
     def all(self) -> list[Route]:
         """Those of tests and examples come last."""
-        return self._snapshot.cached(Routes, self._read)
+        return self._of_all(FRAMEWORKS)
 
-    def _read(self) -> list[Route]:
+    def unread(self) -> list[str]:
+        """Return the files of which some routes could not be read."""
+        return sorted({path for each in FRAMEWORKS for path in self._reading(each).unread})
+
+    def _near(self, path: str) -> list[Route]:
+        """Return the routes in the language of a file, which spares reading the others."""
+        language = self._snapshot.language_of(path)
+        return self._of_all(
+            tuple(e for e in FRAMEWORKS if language and language.name in e.languages)
+        )
+
+    def _of_all(self, frameworks: tuple[Framework, ...]) -> list[Route]:
+        return self._snapshot.cached((Routes, frameworks), lambda: self._merged(frameworks))
+
+    def _merged(self, frameworks: tuple[Framework, ...]) -> list[Route]:
         readings: dict[tuple[str, Span], dict[Framework, list[Route]]] = defaultdict(dict)
-        for framework in FRAMEWORKS:
-            for route in self._of_framework(framework):
+        for framework in frameworks:
+            for route in self._reading(framework).routes:
                 registration = route.registered_in, route.registered_at
                 readings[registration].setdefault(framework, []).append(route)
         # Frameworks that look alike both read a registration, and only one knows its router.
@@ -109,7 +128,7 @@ class Routes:
         method = symbol.name.upper()
         return [
             route if route.handler == symbol else route._replace(method=method)
-            for route in self.all()
+            for route in self._near(symbol.path)
             if route.handler == symbol
             or (owner and route.handler == owner and route.method == ANY and method in METHODS)
         ]
@@ -131,12 +150,10 @@ class Routes:
         ]
         if not any(self._may_handle(each, path, names) for each in FRAMEWORKS):
             return []
-        found = self.all()
-        return [each for each in found if path in (each.path, each.registered_in)]
+        return [each for each in self._near(path) if path in (each.path, each.registered_in)]
 
     def registrations(self, path: str) -> list[Span]:
-        found = self.all()
-        return [each.registered_at for each in found if each.registered_in == path]
+        return [each.registered_at for each in self._near(path) if each.registered_in == path]
 
     def _may_handle(self, framework: Framework, path: str, names: list[str]) -> bool:
         """A cheap test, which spares most questions the reading of all routes."""
@@ -149,14 +166,17 @@ class Routes:
         mentions = map(self._snapshot.files_with_word, names if files else ())
         return path in files or not all(map(files.isdisjoint, mentions))
 
-    def _of_framework(self, framework: Framework) -> Iterator[Route]:
-        if self._is_used(framework) and (self._files(framework) or not framework.words):
+    def _reading(self, framework: Framework) -> _Reading:
+        def read() -> _Reading:
+            if not self._is_used(framework) or (framework.words and not self._files(framework)):
+                return _Reading()
             from nib_indexer.frameworks.flow import Flow  # Only now are parsers loaded.
 
             flow = Flow(self._snapshot, self._syntax)
-            yield from resolve_name(framework.reader)(
-                framework, flow, self._files(framework)
-            ).read()
+            reader = resolve_name(framework.reader)(framework, flow, self._files(framework))
+            return _Reading(list(reader.read()), flow.unread)
+
+        return self._snapshot.cached((framework, "routes"), read)
 
     def _is_used(self, framework: Framework) -> bool:
         def check() -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from nib_indexer.resolve.syntax.values import Function, Instance, Local, Module
 if TYPE_CHECKING:
     from nib_indexer.resolve.syntax import SyntaxResolver
     from nib_indexer.workspace.snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
 
 _MAX_CALLING_FILES = 200
 _MAX_WRAPPERS = 6
@@ -37,6 +40,7 @@ class Flow:
         self._named_calls: dict[tuple[str, str], list[Code]] = {}
         self._subtypes: dict[Symbol, list[Symbol]] = {}
         self._lineages: dict[Symbol, list[Symbol]] = {}
+        self.unread: set[str] = set()
         self.given: dict[Code, str] = {}
         """The texts of expressions that only a framework's reader can work out."""
 
@@ -49,6 +53,15 @@ class Flow:
             yield all(call in self._assumed.values() for call in calls)
         finally:
             self._assumed = before
+
+    @contextmanager
+    def attempting(self, path: str) -> Iterator[None]:
+        """Code of a shape that no reader foresaw must cost its own routes, and not the reply."""
+        try:
+            yield
+        except (LookupError, RuntimeError, StopIteration):
+            logger.debug("The routes of %s could not be read", path, exc_info=True)
+            self.unread.add(path)
 
     @property
     def assumptions(self) -> Hashable:
@@ -292,6 +305,8 @@ class Flow:
                         meant = self.queries.meaning(file, use.span).symbols if call else []
                         if call and (function in meant or owner in meant):
                             found.append(self.root(path).at(call.span))
+            # Code inside markup has facts, but is not in the tree of its file.
+            found[:] = (each for each in found if each.call and each.parts)
         return self._calls[function]
 
 

@@ -62,24 +62,31 @@ class Reader:
     def read(self) -> Iterator[Route]:
         query, flow = self.framework.query, self.flow
         assert query
-        found = [each for path in self.paths for each in matches(flow, query, flow.root(path))]
+        found: list[Match] = []
+        for path in self.paths:
+            with flow.attempting(path):
+                found += matches(flow, query, flow.root(path))
         self.bases = [each for each in found if each.kind == "base"]
         self.registrations = [each for each in found if each.kind == "route"]
         for group in (each for each in found if each.kind == "group"):
             self.groups[group.code].append(group)
         for mount in (each for each in found if each.kind == "mount"):
-            is_in_test = is_test_path(mount.code.file.path)
-            with flow.assuming(mount.calls):
-                routers = list(self.mounted(mount))
-            self._calls_in[mount.code] += (each for each in routers if each.call)
-            for router in routers:
-                if not is_in_test or is_test_path(router.file.path):
-                    self.mounts[router].append(mount)
+            flow.snapshot.checkpoint()
+            with flow.attempting(mount.code.file.path), flow.assuming(mount.calls):
+                self._add_mount(mount)
+        routes: list[Route] = []
         for registration in self.registrations:
             flow.snapshot.checkpoint()
-            with flow.assuming(registration.calls):
-                routes = list(self.routes(registration))
-            yield from routes
+            with flow.attempting(registration.code.file.path), flow.assuming(registration.calls):
+                routes += self.routes(registration)
+        return iter(routes)
+
+    def _add_mount(self, mount: Match) -> None:
+        routers, is_in_test = list(self.mounted(mount)), is_test_path(mount.code.file.path)
+        self._calls_in[mount.code] += (each for each in routers if each.call)
+        for router in routers:
+            if not is_in_test or is_test_path(router.file.path):
+                self.mounts[router].append(mount)
 
     # What a framework may do in its own way
 
@@ -276,8 +283,11 @@ class Reader:
             self._cycles += 1
             return []
         self._entered.add(router)
-        cycles, found = self._cycles, list(dict.fromkeys(self._prefixes(router)))[:_MAX_PREFIXES]
-        self._entered.remove(router)
+        cycles = self._cycles
+        try:
+            found = list(dict.fromkeys(self._prefixes(router)))[:_MAX_PREFIXES]
+        finally:
+            self._entered.remove(router)
         if cycles == self._cycles:
             self._known_prefixes[key] = found
         return found

@@ -11,6 +11,7 @@ from nib_indexer.frameworks.flow import Flow
 from nib_indexer.frameworks.urls import joined, unknown
 
 _MAX_DEPTH = 12
+_DEPTH_OF_A_CALL = 3
 _MAX_ALTERNATIVES = 64
 _DELIMITER = re.compile(r"_(start|end|brace|quote)$|^format_specifier$")
 _FRAGMENT = re.compile(r"(_content|_fragment|^escape_sequence)$")
@@ -38,9 +39,10 @@ def texts(flow: Flow, code: Code, depth: int = _MAX_DEPTH) -> list[str]:
     if pieces := _pieces(flow, code, depth - 1):
         return list(map("".join, islice(product(*pieces), _MAX_ALTERNATIVES)))
     call = flow.own_call(code)
+    depth = max(depth - (_DEPTH_OF_A_CALL if call else 1), 0)
     with flow.assuming(call):
         sources = flow.results(code) if call else _fallbacks(code) or flow.sources(code)
-        found = [text for each in sources for text in texts(flow, each, depth - 1)]
+        found = [text for each in sources for text in texts(flow, each, depth)]
     # The name at hand says more than the expression at which the trail ends.
     named = (unknown(code.text) if re.fullmatch(r"\{\?[^{}]*\}", e) else e for e in found)
     return list(dict.fromkeys(named))[:_MAX_ALTERNATIVES] or [unknown(_label(code))]

@@ -119,16 +119,6 @@ class Result:
     def __str__(self) -> str:
         return "\n".join(map(str, self.parts))
 
-    def grouped(self) -> str:
-        """Name a file once for a run of hits, which then start with a colon."""
-        lines, path = [], None
-        for part in self.parts:
-            line = str(part)
-            if isinstance(part, Hit):
-                line, path = line.removeprefix(path or "") if part.path == path else line, part.path
-            lines.append(line)
-        return "\n".join(lines)
-
 
 def shorten(text: str, max_chars: int = MAX_TEXT_CHARS) -> str:
     """Make text fit on part of one line."""

@@ -21,7 +21,7 @@ _MAX_NAMES = 100
 _MAX_FILES = 1500
 _TOO_MANY_TO_LIST = 2500
 _SAMPLE = 8
-_KINDS = TYPE_KINDS | {"function", "macro", "constant"}
+_KINDS = TYPE_KINDS | {"function", "macro", "constant", "variable"}
 
 
 def most_used(analysis: Analysis, folder: str) -> list[Symbol]:
@@ -43,7 +43,8 @@ def _rank(analysis: Analysis, folder: str) -> list[Symbol]:
         sample, stride = _sample(snapshot, name, holders[name])
         for path in sample:
             if (symbol := _meant(analysis, snapshot.file(path), name)) and symbol in candidates:
-                users[symbol] += stride
+                # That a file uses its own `logger` says nothing of the files that it stands for.
+                users[symbol] += 1 if symbol.path == path else stride
     return [symbol for symbol, _ in users.most_common(_SHOWN)]
 
 

@@ -17,7 +17,7 @@ from nib_indexer import (
 )
 from nib_providers.core.call import Call
 from nib_providers.core.result import Result
-from nib_providers.nib import caveats, third_party, unseen
+from nib_providers.nib import address, caveats, third_party, unseen
 from nib_providers.nib.arguments import DEFAULT_LIMIT, Address, Limit, Offset, PathArgument
 from nib_providers.nib.hits import step_hit
 from nib_providers.nib.omissions import omissions
@@ -70,7 +70,7 @@ def related(
         return reply.result()
     nodes = _ends(analysis, reply, symbol, relation)
     leaves = to and relation == "callees" and third_party.search(analysis, reply, to, "callers")
-    goals = _ends(analysis, reply, to, relation) if to and nodes and not leaves else []
+    goals = _goals(analysis, reply, to, relation) if to and nodes and not leaves else []
     if not nodes or (to and not (goals or leaves)):
         return reply.result()
     analysis = analysis.about([*nodes, *goals])
@@ -134,6 +134,16 @@ def _ends(analysis: Analysis, reply: Reply, written: str, relation: Relation) ->
         kind = symbols[0].kind
         reply.footnote(f"{quoted(written)} is a {kind}, not a type. Try overrides or callers.")
     return nodes
+
+
+def _goals(analysis: Analysis, reply: Reply, to: str, relation: Relation) -> list[Node]:
+    """A call of `save` is sought whichever class it is in, so there namesakes are no obstacle."""
+    place = address.resolve(analysis, to) if relation == "callees" else None
+    if isinstance(place, address.Ambiguous):
+        count = counted(len(place.candidates), "thing")
+        reply.footnote(f"{quoted(to)} names {count}, and the nearest was sought.")
+        return list(place.candidates)
+    return _ends(analysis, reply, to, relation)
 
 
 def _reach(
@@ -225,7 +235,8 @@ def _show_route(
         reply.footnote(f"a route of {counted(len(route) - 1, 'step')} along {relation}.")
         _show_steps(reply, snapshot, route, relation)
     else:
-        ends = f"from {name_of(nodes[0])} to {name_of(goals[0]) if goals else to}"
+        names = set(map(name_of, goals))
+        ends = f"from {name_of(nodes[0])} to {names.pop() if len(names) == 1 else to}"
         reply.note(f"no route {ends} was found along {relation} within {depth} steps.")
         caveats.note_limits(reply, walk)
         caveats.note_skipped_code(reply, snapshot, map(path_of, nodes))

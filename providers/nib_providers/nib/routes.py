@@ -33,6 +33,8 @@ def list_routes(
             if found
             else why_none(analysis, name)
         )
+    if unread := analysis.routes.unread():
+        reply.headnote(f"partial answer: not all routes of {some(unread, 3)} could be read.")
     _note_unknown_parts(reply, shown[offset:][:limit])
     reply.page(shown, lambda route: route_hit(analysis.snapshot, route), limit, offset)
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from nib_indexer.frameworks.reader import Reader
 from nib_indexer.frameworks.urls import fit
 from nib_indexer.workspace.repository import Repository
 from nib_providers.core.call import Options
@@ -33,9 +34,10 @@ def names(result):
 
 @pytest.mark.parametrize("name", APPLICATIONS)
 def test_all_routes_are_listed_with_their_handlers(ask, name):
-    found = ask("find_symbol", name="*", kind="route", path=f"{name}_app", limit=100).hits
+    found = ask("find_symbol", name="*", kind="route", path=f"{name}_app", limit=100)
+    assert "partial" not in str(found)
     listed = [
-        f"{e.name} {e.text if e.text.replace('.', '').isidentifier() else '-'}" for e in found
+        f"{e.name} {e.text if e.text.replace('.', '').isidentifier() else '-'}" for e in found.hits
     ]
     assert sorted(listed) == sorted(APPLICATIONS[name]["routes"].splitlines())
 
@@ -129,3 +131,14 @@ def test_a_url_with_a_prefix_that_no_route_has_finds_those_that_end_like_it(ask)
     ):
         assert names(result) == ["GET /fleet/ports/{id}"]
         assert str(result).startswith("Note: no route fits it")
+
+
+def test_a_file_that_trips_a_reader_costs_only_its_own_routes(ask_about, monkeypatch):
+    def own_paths(self, match):
+        return {"a.py": self.texts(match, "path") or [""]}[match.code.file.path]
+
+    monkeypatch.setattr(Reader, "own_paths", own_paths)
+    source = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/x')\ndef x(): ..."
+    answer = ask_about({"a.py": source, "b.py": source})("find_symbol", name="/x")
+    assert answer.locations == ["a.py:3-4"]
+    assert answer.text.startswith("Note: partial answer: not all routes of b.py")

@@ -137,3 +137,15 @@ def test_find_symbol_says_where_a_name_comes_from(ask):
 def test_a_name_that_nothing_uses_is_still_an_error(ask):
     with pytest.raises(ToolError, match="head"):
         ask("references", symbol="requests.head")
+
+
+def test_a_route_ends_at_the_nearest_of_several_namesakes(shop):
+    answer = shop("related", symbol="pay", relation="callees", to="lookup")
+    assert answer.names[-1] == "Rates.lookup"
+    assert "names 4 things" in answer.notes
+
+
+def test_a_variable_that_many_files_import_is_among_the_most_used(ask_about):
+    files = {f"use{n}.py": "from kit import builder\nlog = builder\nprint(log)" for n in range(20)}
+    answer = ask_about({**files, "kit.py": "builder = object()"})("outline")
+    assert answer.text.partition("most used")[2].splitlines()[1].startswith("kit.py:1 variable")

@@ -91,7 +91,8 @@ class Rails(Reader):
                 if call and (block := call.field("block")):
                     is_engine = "Engine" in call.file.span(call.span[0], use.offset)
                     base = _Place(self._engine_path(call) if is_engine else "")
-                    yield from self._walk(block, _Scope(base, base))
+                    with self.flow.attempting(path):
+                        yield from self._walk(block, _Scope(base, base))
 
     def _walk(self, code: Code | None, scope: _Scope) -> Iterator[Route]:
         """Conditions and constraints are entered as if they were not there."""
