@@ -151,50 +151,6 @@ def test_an_updated_index_scores_exactly_as_a_fresh_one(make_repo, shop_files):
         assert rankings(updated) == rankings(fresh)
 
 
-def best_file(make_repo, sources, query, without=()):
-    with Repository.open(make_repo(sources)) as repository:
-        return next(iter(repository.read(lambda s: rank(s, query, 3, without=without)).files))
-
-
-FILLER = {f"app/filler{n}.py": f"def filler{n}(): ...\n" for n in range(8)}
-ROUNDS = "def round_price(price):\n    return price\n"
-
-
-@pytest.mark.parametrize(
-    ("signal", "loser", "winner", "issue"),
-    [
-        (
-            "off_topic",
-            {"app/atlas/prices.py": ROUNDS + "# atlas"},
-            {"app/prices.py": ROUNDS + "# atlas"},
-            "Prices are rounded down\nEach price that I round comes out too low.",
-        ),
-        (
-            "file_name",
-            {"app/base.py": ROUNDS + "# ledger"},
-            {"app/ledger.py": ROUNDS + "# ledger"},
-            "Prices are rounded down\nEach price in the ledger comes out too low.",
-        ),
-        (
-            "phrased",
-            {"app/a.py": "def run(x):\n    return x.tax_day, x.rate_limit\n"},
-            {"app/b.py": "def run(x):\n    return x.tax_rate, x.day_limit\n"},
-            "Totals are off\nIt seems to me that the rate of tax, or taxes at the rate, is low.",
-        ),
-    ],
-)
-def test_a_signal_settles_what_words_alone_leave_tied(make_repo, signal, loser, winner, issue):
-    sources = FILLER | loser | winner
-    assert best_file(make_repo, sources, issue, [signal, "folder"]) in loser
-    assert best_file(make_repo, sources, issue, ["folder"]) in winner
-
-
-def test_a_quoted_doc_beats_a_crowd_of_names_with_its_words(make_repo):
-    crowd = {f"app/m{n}.py": f"def day_of_year_{n}(): ...\n" for n in range(60)}
-    quoted = {"app/z.py": 'def z():\n    """Count the day of the year."""\n'}
-    assert best_file(make_repo, crowd | quoted, "Count the day of the year") == "app/z.py"
-
-
 def test_a_failing_test_leads_to_the_source_too(explore):
     found = files(explore("test_cart_total_adds_prices fails\nThe total is off by a cent."))
     assert set(found[:2]) == {"shop/cart.py", "tests/test_cart.py"}

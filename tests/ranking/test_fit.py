@@ -99,6 +99,10 @@ def test_the_loss_is_that_of_the_ranker_and_the_slope_is_that_of_the_loss(sample
     assert slope == pytest.approx(measured, abs=1e-3)
 
 
+def test_a_weight_that_is_set_by_hand_stays(samples):
+    assert Model(samples, ISSUE).fit().files["plain_text"] == ISSUE.files["plain_text"]
+
+
 def test_folds_hold_whole_projects(samples):
     assert folds_of(samples, 2) == [["a", "contrary"], ["b"]]
     assert folds_of(samples, 9) == [["a"], ["b"], ["contrary"]]

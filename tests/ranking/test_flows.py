@@ -3,6 +3,7 @@
 import pytest
 
 from hits import asker
+from nib_indexer.ranking.query.ranker import rank
 from nib_indexer.workspace.repository import Repository
 from nib_providers import Provider
 from nib_providers.core.call import Options
@@ -120,3 +121,40 @@ def test_a_route_shows_each_call_under_its_caller(ask, start, relation, end):
     assert "  44|     weigh(x)\n  45|" in under["accept_parcel"]
     assert "  95|     load_van(x)" in under["route_parcel"]
     assert "\n  " not in under["load_van"]
+
+
+@pytest.mark.parametrize(
+    "gate", ["interface Gate { open(): void }", "type Gate = { open: () => void };"]
+)
+def test_a_path_goes_on_into_an_object_literal_of_a_type(make_repo, gate):
+    source = """
+        #- gate.ts
+        GATE
+        function unlock() {}
+        export const side: Gate = { open() { unlock(); } };
+        export function enter(gate: Gate) { gate.open(); }
+    """
+    with Repository.open(make_repo(split_files(source.replace("GATE", gate)))) as repository:
+        ask = asker(Provider(repository, "nib", Options(lsp="off")))
+        hits = [
+            h for h in ask("explore", query="how does enter reach unlock").hits if h.kind != "file"
+        ]
+    assert [(hit.name, hit.guess) for hit in hits] == [
+        ("enter", False),
+        ("Gate.open", False),
+        ("side.open", True),
+        ("unlock", False),
+    ]
+
+
+def test_what_several_matches_call_leads_though_it_shares_no_word(make_repo):
+    adapters = {
+        f"{name}.py": f"from core import settle\n\ndef {name}_parcel(x):\n    return settle(x)\n"
+        for name in ("air", "rail", "road", "sea")
+    }
+    core = {"core.py": f"def settle(x):\n{padding(100)}"}
+    with Repository.open(make_repo(adapters | core)) as repository:
+        ranking = repository.read(
+            lambda snapshot: rank(snapshot, "how does a parcel get handled", 5, without=["called"])
+        )
+    assert ranking.best_symbols(1)[0].name == "settle"

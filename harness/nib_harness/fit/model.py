@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 
 from nib_harness.fit.samples import function_label
 from nib_indexer.ranking.query.evidence import SHARPNESS, Weights, damped
+from nib_indexer.ranking.query.weights import UNFITTED
 
 if TYPE_CHECKING:
     from nib_harness.fit.samples import Sample
@@ -92,7 +93,12 @@ class Model:
             loss, slope = self.loss(point * scale, say)
             return loss, slope * scale
 
-        best = minimize(objective, vector_of(start) * spread, jac=True, method="L-BFGS-B", tol=1e-5)
+        first = vector_of(start) * spread
+        bounds = [
+            (value, value) if name in UNFITTED else (None, None)
+            for name, value in zip(names, first.tolist(), strict=True)
+        ]
+        best = minimize(objective, first, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-5)
         found = iter((best.x * scale).round(_DIGITS).tolist())
         return replace(
             start,

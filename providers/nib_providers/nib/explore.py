@@ -66,10 +66,7 @@ def explore(
         )
         return reply.result()
     steps = _call_path(snapshot, reply, query, ranking, limit, under) if policy != "bm25" else []
-    on_the_path = {step.path for step in steps}
-    paths = dict.fromkeys([*ranking.best_files(limit), *(step.path for step in steps)])
-    leading = sorted(paths, key=lambda each: each not in on_the_path)[:limit]
-    _show(snapshot, reply, leading, _entries(snapshot, ranking, steps, limit))
+    _show(snapshot, reply, _files(ranking, steps, limit), _entries(snapshot, ranking, steps, limit))
     return reply.result()
 
 
@@ -94,6 +91,13 @@ def _call_path(
     elif steps:
         reply.footnote(f"the first {counted(len(steps), 'symbol')} are a call path, in order.")
     return steps
+
+
+def _files(ranking: Ranking, steps: Sequence[Step], limit: int) -> list[str]:
+    """The files of a path take the places of the weakest others."""
+    best, passed = ranking.best_files(limit), [step.path for step in steps]
+    kept = list(dict.fromkeys(passed + best))[:limit]
+    return [path for path in dict.fromkeys(best + passed) if path in kept]
 
 
 def _entries(

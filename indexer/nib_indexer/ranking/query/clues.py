@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,6 +30,8 @@ _MOST_DEFINING_FILES = 8
 _MOST_MENTIONS = 60
 _MOST_FRAMES = 40
 _MOST_NAMESAKES = 40
+_MOST_LOOKED_UP = 30
+_MOST_HOLDERS = 100
 _WORD = re.compile(r"\w+")
 
 
@@ -105,6 +108,25 @@ def add_pairs(lexicon: Lexicon, question: Question, evidence: Evidence) -> None:
             evidence.add_symbol(symbol, "pair", specificity(lexicon, name))
 
 
+def add_said(question: Question, evidence: Evidence) -> None:
+    """Credit a candidate whose very name is in the sentences, however many others share it."""
+    for symbol, signals in evidence.symbols.items():
+        signals["said"] = symbol.name in question.prose_words
+
+
+def add_holders(lexicon: Lexicon, question: Question, evidence: Evidence) -> None:
+    """Credit the candidates that hold a rare name from the text, as the reader of a flag does."""
+    snapshot, in_title = lexicon.snapshot, set(_WORD.findall(question.title))
+    names = {name for mention in question.mentions if mention.is_code for name in mention.parts}
+    for name in sorted(names, key=lambda n: (-specificity(lexicon, n), n))[:_MOST_LOOKED_UP]:
+        if 0 < snapshot.count_files_with_word(name) <= _MOST_HOLDERS:
+            holders = snapshot.files_with_word(name)
+            sources = sum(role_of(path) is Role.SOURCE for path in holders) or 1
+            worth = _worth_of_place(name in in_title, name in question.prose_words)
+            for path in evidence.files.keys() & holders:
+                evidence.add_file(path, "holds", worth / math.sqrt(sources))
+
+
 def files_meant(snapshot: Snapshot, written: str) -> list[str]:
     """Return the files that share the longest ending with a path from some other machine."""
     theirs = written.split("/")[::-1]
@@ -129,13 +151,17 @@ def _is_within(symbol: Symbol, owner: str) -> bool:
     return owner in (*symbol.qualified.split(".")[:-1], *splitext(symbol.path)[0].split("/"))
 
 
+def _worth_of_place(in_title: bool, in_prose: bool) -> float:
+    return IN_TITLE if in_title else IN_PROSE if in_prose else IN_SAMPLE
+
+
 def _telling_names(
     lexicon: Lexicon, mentions: Sequence[Mention], in_prose: set[str]
 ) -> list[tuple[float, str, str]]:
     def weighed() -> Iterator[tuple[float, str, str]]:
         for parts, in_title, is_code in mentions:
             for owner, name in zip(("", *parts), parts, strict=False):
-                place = IN_TITLE if in_title else IN_PROSE if name in in_prose else IN_SAMPLE
+                place = _worth_of_place(in_title, name in in_prose)
                 yield (
                     place * (1 if is_code else ORDINARY_WORD) * specificity(lexicon, name),
                     owner,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis import Analysis
@@ -12,7 +12,7 @@ from nib_indexer.analysis.steps import Covers, Step, everywhere, is_type, symbol
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.ranking.query.clues import definitions
-from nib_indexer.ranking.query.question import Question
+from nib_indexer.ranking.query.question import Question, Shape
 
 if TYPE_CHECKING:
     from nib_indexer.ranking.query.evidence import Ranking
@@ -41,7 +41,8 @@ class Flow(NamedTuple):
 def trace(snapshot: Snapshot, query: str, ranking: Ranking, under: Sequence[str] | None) -> Flow:
     """Connect the symbols that a question names, or else the best of those that it matches."""
     question = Question.read(query)
-    if not (question.asks_how or question.is_url or len(question.waypoints) > 1):
+    asks_how = question.shape is Shape.FLOW
+    if not (asks_how or question.is_url or len(question.waypoints) > 1):
         return Flow()
     tracer = _Tracer(snapshot, ranking, everywhere if under is None else set(under).__contains__)
     named = {
@@ -53,10 +54,10 @@ def trace(snapshot: Snapshot, query: str, ranking: Ranking, under: Sequence[str]
         if steps := tracer.through(list(named.values())):
             return Flow(steps)
         first, *_, last = named
-        return Flow(tracer.among_the_best(), (first, last) if question.asks_how else None)
+        return Flow(tracer.among_the_best(), (first, last) if asks_how else None)
     if question.is_url:
         return Flow(tracer.from_the_best())
-    return Flow(tracer.among_the_best() if question.asks_how else ())
+    return Flow(tracer.among_the_best() if asks_how else ())
 
 
 class _Tracer:
@@ -147,13 +148,23 @@ class _Tracer:
         steps = self._analysis.calls.callees(symbol)
         if symbol.is_declaration or symbol.body >= symbol.end:
             reason = Reason(Doubt.DISPATCH, symbol.qualified)
-            overrides = self._analysis.hierarchy.overrides(symbol)
-            steps = [Step(each.node, reason) for each in overrides if each.remark is None]
+            steps = [Step(each, reason) for each in self._implementations(symbol)]
         return {
             step.node: step._replace(via=symbol)
             for step in steps
             if not isinstance(step.node, str) and self._covers(step.path)
         }
+
+    def _implementations(self, method: Symbol) -> list[Symbol]:
+        """An object literal declares no supertype, but its file names the interface."""
+        snapshot, overrides = self._snapshot, self._analysis.hierarchy.overrides(method)
+        declared = symbols_among(each.node for each in overrides if each.remark is None)
+        owner = snapshot.facts(method.path).parent_of(method)
+        if declared or owner is None or owner.kind not in ("interface", "type"):
+            return declared
+        paths = set(snapshot.files_with_word(owner.name)) & {*snapshot.files_defining(method.name)}
+        namesakes = (snapshot.facts(path).symbols_named(method.name) for path in sorted(paths))
+        return list(filter(_runs, chain.from_iterable(namesakes)))
 
     def _worth(self, path: list[Step]) -> float:
         symbols = symbols_among(step.node for step in path)

@@ -17,7 +17,7 @@ from nib_indexer.ranking.index.passages import (
 )
 from nib_indexer.ranking.index.roles import Role, role_of
 from nib_indexer.ranking.index.terms import count_terms
-from nib_indexer.ranking.query import clues, neighbours, places, wording
+from nib_indexer.ranking.query import clues, history, neighbours, places, wording
 from nib_indexer.ranking.query.evidence import Evidence, Weights
 from nib_indexer.ranking.query.lexical import SYMBOL_FIELDS, Lexicon, Search
 from nib_indexer.ranking.query.question import Question, Shape
@@ -41,6 +41,7 @@ class _Effort(NamedTuple):
 _EFFORT = {
     Shape.NAME: _Effort(12, 2, 1),
     Shape.PHRASE: _Effort(12, 3, 1),
+    Shape.FLOW: _Effort(25, 8, 3),
     Shape.TRACEBACK: _Effort(40, 6, 5),
     Shape.ISSUE: _Effort(40, 6, 5),
 }
@@ -79,10 +80,10 @@ class _Inquiry:
         self.depth = depth = max(effort.files, limit)
         self.texts = self.matcher.best({FILE_TEXT: 1}, depth, effort.reach)
         self.symbols = self.matcher.best(SYMBOL_FIELDS, depth * effort.symbols, effort.reach)
+        self.title = set(wording.terms_with_joins(self.lexicon, question.title))
         self.titles = wording.NO_MATCHES
         if self.evidence.wants("title"):
-            title = wording.terms_with_joins(self.lexicon, question.title)
-            self.titles = self.matcher.about(title).best({FILE_TEXT: 1}, depth, effort.reach)
+            self.titles = self.matcher.about(self.title).best({FILE_TEXT: 1}, depth, effort.reach)
 
     def run(self) -> Evidence:
         evidence = self.evidence
@@ -93,14 +94,10 @@ class _Inquiry:
         maybe_quoted = self._holding_every_word() if evidence.wants("verbatim") else []
         named = self._add_clues()
         self._complete()
-        if evidence.wants("called", "imported"):
+        if evidence.wants("called", "funnel", "imported"):
             self._follow_links(named)
             self._complete()
-        if evidence.wants("tested"):
-            tests = (m.path for m in self.texts.leading if role_of(m.path) is Role.TEST)
-            neighbours.add_tested(evidence, tests)
-        if evidence.wants("pair"):
-            clues.add_pairs(self.lexicon, self.question, evidence)
+        self._weigh_candidates()
         if evidence.wants("quoted", "verbatim", "phrased", "folder"):
             self._read_the_best(maybe_quoted)
         return evidence
@@ -151,6 +148,8 @@ class _Inquiry:
         so_far = self.evidence.rank()
         if self.evidence.wants("called"):
             neighbours.add_callees(self.lexicon, self.evidence, so_far, named)
+        if self.evidence.wants("funnel"):
+            neighbours.add_funnels(self.lexicon, self.evidence, so_far)
         if self.evidence.wants("imported"):
             neighbours.add_imports(self.lexicon, self.evidence, so_far)
 
@@ -163,8 +162,10 @@ class _Inquiry:
             signals["aside"] = favoured < 1
             signals["text"] = self.texts.score(path, WHOLE_FILE, favoured)
             signals["title"] = self.titles.score(path, WHOLE_FILE, favoured)
-        if evidence.wants("file_name", "off_topic"):
-            places.add_places(self.lexicon, evidence, self.terms)
+        if evidence.wants("file_name", "other_name", "on_topic", "off_topic"):
+            places.add_places(self.lexicon, evidence, self.terms, self.title)
+        if evidence.wants("copy", "tooling"):
+            places.add_periphery(evidence, self.title)
         if evidence.wants("own_name"):
             wording.add_own_names(evidence, self.terms)
         wants_size = evidence.wants("size", "doc_size")
@@ -177,6 +178,23 @@ class _Inquiry:
                 body = symbol.end - symbol.start - doc if symbol.kind in CALLABLE_KINDS else 200
                 signals["size"] = math.log(max(body, 50)) / _LONGEST_BODY
                 signals["doc_size"] = math.log1p(doc / 8) / _LONGEST_BODY
+
+    def _weigh_candidates(self) -> None:
+        """Add the signals that bring in no one new."""
+        question, evidence = self.question, self.evidence
+        tests = [match.path for match in self.texts.leading if role_of(match.path) is Role.TEST]
+        if evidence.wants("tested"):
+            neighbours.add_tested(evidence, tests)
+        if evidence.wants("test_path"):
+            neighbours.add_test_paths(evidence, tests)
+        if evidence.wants("pair"):
+            clues.add_pairs(self.lexicon, question, evidence)
+        if evidence.wants("said"):
+            clues.add_said(question, evidence)
+        if evidence.wants("holds"):
+            clues.add_holders(self.lexicon, question, evidence)
+        if evidence.wants("history"):
+            history.add_history(self.snapshot.root, evidence, self.terms)
 
     def _read_the_best(self, also: list[Symbol]) -> None:
         evidence, so_far = self.evidence, self.evidence.rank()

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
+from posixpath import splitext
 from typing import TYPE_CHECKING, TypeVar
 
 from nib_indexer.analysis import Analysis
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol, link_key
 from nib_indexer.ranking.index.roles import Role, role_of
-from nib_indexer.ranking.index.terms import count_terms, parts_of
+from nib_indexer.ranking.index.terms import count_terms, distinct_terms, parts_of
 from nib_indexer.ranking.query.clues import specificity
 from nib_indexer.ranking.query.places import stem_of
 
@@ -25,6 +27,9 @@ BEST_MATCH = 0.4
 
 _NAMED_SEEDS = 8
 _SEEDS = 5
+_FUNNEL_SEEDS = 20
+_LONG_FUNCTION = 100
+"""In lines. A short function that many call is a helper."""
 _MOST_CALLS = 40
 _MOST_MEANINGS = 4
 _TEST_MARKS = count_terms(b"test spec")
@@ -41,6 +46,19 @@ def add_callees(
         if seed.kind in CALLABLE_KINDS:
             for callee, share in _callees(lexicon, seed):
                 evidence.add_both(callee, "called", worth * share)
+
+
+def add_funnels(lexicon: Lexicon, evidence: Evidence, so_far: Ranking) -> None:
+    """Credit what several good matches call: many adapters say "request", and one core acts."""
+    functions = (symbol for symbol in so_far.symbols if symbol.kind in CALLABLE_KINDS)
+    shares: defaultdict[Symbol, dict[str, float]] = defaultdict(dict)
+    for seed in islice(functions, _FUNNEL_SEEDS):
+        for callee, share in _callees(lexicon, seed):
+            shares[callee][seed.path] = share
+    for callee, by_file in shares.items():
+        if len(by_file) > 1 and callee.kind in CALLABLE_KINDS:
+            length = min(1, (callee.end_line - callee.start_line) / _LONG_FUNCTION)
+            evidence.add_symbol(callee, "funnel", math.fsum(by_file.values()) * length)
 
 
 def add_imports(lexicon: Lexicon, evidence: Evidence, so_far: Ranking) -> None:
@@ -61,6 +79,27 @@ def add_tested(evidence: Evidence, tests: Iterable[str]) -> None:
         own = _subject_of(path)
         if own and role_of(path) is Role.SOURCE:
             evidence.add_file(path, "tested", sum(w for subject, w in subjects if subject == own))
+
+
+def add_test_paths(evidence: Evidence, tests: Iterable[str]) -> None:
+    """Credit the paths that read like those of the best matching tests, which speak as users do."""
+    worth: Counter[str] = Counter()
+    for test, share in _by_position(tests):
+        worth.update(dict.fromkeys(_path_terms(test).difference(_TEST_MARKS), share))
+    shared = {path: _path_terms(path) & worth.keys() for path in evidence.files}
+    holders = Counter(term for terms in shared.values() for term in terms)
+    likeness = {
+        path: math.fsum(worth[term] * math.log(len(shared) / holders[term]) for term in terms)
+        for path, terms in shared.items()
+        if role_of(path) is Role.SOURCE
+    }
+    if best := max(likeness.values(), default=0):
+        for path, like in likeness.items():
+            evidence.add_file(path, "test_path", like / best)
+
+
+def _path_terms(path: str) -> set[str]:
+    return distinct_terms(splitext(path)[0].encode())
 
 
 def _subject_of(path: str) -> list[str]:

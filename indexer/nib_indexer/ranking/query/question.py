@@ -15,6 +15,7 @@ MAX_CHARS = 24_000
 
 _LONGEST_TITLE = 300
 _NAME = re.compile(r"[\w$@/\\-]+(?:(?:\.|::?|#|->)[\w$/\\-]+)*[?!]?(?:\(\))?")
+_WORD = re.compile(r"\w+")
 _HIDDEN = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 _PATH = re.compile(
     r"""(?<![\w./\\-])(?P<path>[\w./\\-]*\w\.[A-Za-z]\w{0,5})(?![\w/\\]|\.\w)
@@ -63,6 +64,10 @@ _URL = re.compile(r"(?:^|\s|`)(?:https?://\S+|/[\w{:<][^\s.]*(?!\S))")
 _ASKING_WORDS = re.compile(
     rf"\b(?:{_TESTS}|tested|cover(?:s|ed|ing)?|docs?|document(?:ed|ation))\b", re.IGNORECASE
 )
+_FLOW_WORDS = re.compile(
+    r"\b(?:gets?(?= \w+(?:ed|en)\b)|happens?|works?(?=\W*$)|becomes?|ends? up|reach(?:es)?)\b",
+    re.IGNORECASE,
+)
 _TOUCHES_ON = {
     Role.TEST: re.compile(rf"\b(?:{_TESTS}|testing|fixtures?)\b", re.IGNORECASE),
     Role.OTHER: re.compile(
@@ -75,6 +80,7 @@ _TOUCHES_ON = {
 class Shape(StrEnum):
     NAME = auto()
     PHRASE = auto()
+    FLOW = auto()
     TRACEBACK = auto()
     ISSUE = auto()
 
@@ -112,7 +118,10 @@ class Question:
         if not rest and len(first) <= _LONGEST_TITLE:
             if self.frames:
                 return Shape.TRACEBACK
-            return Shape.NAME if _NAME.fullmatch(first.strip("`")) else Shape.PHRASE
+            if _NAME.fullmatch(first.strip("`")):
+                return Shape.NAME
+            asks_for_a_role = any(pattern.search(first) for pattern in _ASKS_FOR.values())
+            return Shape.FLOW if _ASKS_HOW.search(first) and not asks_for_a_role else Shape.PHRASE
         opens_with_trace = (
             _OUTERMOST_FIRST.search(first)
             or any(_frames_in([first]))
@@ -158,6 +167,11 @@ class Question:
         lines = _FENCED.sub("", self.text).split("\n")
         return "\n".join(filter(_is_prose, lines))
 
+    @cached_property
+    def prose_words(self) -> set[str]:
+        """The words of the title and the sentences, as they are spelt."""
+        return set(_WORD.findall(f"{self.title} {self.prose}"))
+
     @property
     def backticked(self) -> str:
         """The code that the author set off within sentences."""
@@ -168,17 +182,17 @@ class Question:
         return self.shape is not Shape.NAME and bool(_FAILING.search(self.title))
 
     @property
-    def asks_how(self) -> bool:
-        return self.shape is Shape.PHRASE and bool(_ASKS_HOW.search(self.text))
+    def is_short(self) -> bool:
+        return self.shape in (Shape.NAME, Shape.PHRASE, Shape.FLOW)
 
     @property
     def is_url(self) -> bool:
-        return self.shape in (Shape.NAME, Shape.PHRASE) and bool(_URL.search(self.text))
+        return self.is_short and bool(_URL.search(self.text))
 
     @cached_property
     def waypoints(self) -> list[tuple[str, ...]]:
         """The names that a one-line question sets side by side, in its order."""
-        if self.shape is not Shape.PHRASE:
+        if self.shape not in (Shape.PHRASE, Shape.FLOW):
             return []
         if ends := _ENDS.search(self.text):
             return [tuple(_SEPARATOR.split(end)) for end in ends.groups()]
@@ -187,6 +201,8 @@ class Question:
     @cached_property
     def subject(self) -> str:
         """The text to search for: of "tests that cover the cart", only the cart."""
+        if self.shape is Shape.FLOW:
+            return _FLOW_WORDS.sub("", self.text)
         if self.shape is Shape.PHRASE and any(map(self.asks_for, Role)):
             return _ASKING_WORDS.sub("", self.text).strip() or self.text
         return self.text
@@ -199,8 +215,7 @@ class Question:
 
     def touches_on(self, role: Role) -> bool:
         """Whether a short query names tests, say, and so may mean either."""
-        is_short = self.shape in (Shape.NAME, Shape.PHRASE)
-        return is_short and role in _TOUCHES_ON and bool(_TOUCHES_ON[role].search(self.title))
+        return self.is_short and role in _TOUCHES_ON and bool(_TOUCHES_ON[role].search(self.title))
 
 
 def _is_prose(line: str) -> bool:

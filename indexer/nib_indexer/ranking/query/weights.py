@@ -10,59 +10,118 @@ from nib_indexer.ranking.query.question import Question, Shape
 
 ISSUE = Weights(
     files={
-        "text": 2.7,
-        "title": 1.3,
+        "text": 1.25,
+        "title": 0.87,
         "plain_text": 5.0,
-        "aside": -2.0,
-        "file_name": 4.8,
-        "off_topic": -3.8,
-        "folder": 0.35,
-        "mentioned": 3.3,
-        "named": 0.9,
-        "called": 0.85,
-        "imported": 0.7,
+        "aside": -3.9,
+        "copy": -3.0,
+        "tooling": -2.0,
+        "file_name": 2.4,
+        "other_name": -0.8,
+        "on_topic": 2.6,
+        "off_topic": -2.8,
+        "mentioned": 1.2,
+        "named": 0.46,
+        "holds": 0.44,
+        "called": 0.58,
+        "test_path": 1.2,
+        "history": 1.4,
     },
     symbols={
-        "text": 4.9,
-        "named": 0.75,
-        "pair": 1.9,
-        "frame": 0.9,
-        "quoted": 0.5,
-        "phrased": 0.55,
-        "called": 2.6,
-        "size": 3.1,
-        "doc_size": -2.5,
+        "text": 3.7,
+        "named": 0.1,
+        "said": 1.2,
+        "pair": 1.75,
+        "frame": 1.6,
+        "quoted": 0.77,
+        "phrased": 0.79,
+        "called": 3.5,
+        "size": 2.5,
+        "doc_size": -3.0,
     },
-    roll_up=0.75,
-    file_share=1.0,
-    function_first=3.6,
+    roll_up=0.45,
+    file_share=1.2,
+    function_first=3.4,
     emphasis=frozenset({"title", "prose", "jargon"}),
 )
+UNFITTED = frozenset({"plain_text"})
+"""Labelled fixes hardly ever touch a template or a setting, so a fit would bury all such files."""
 TRACEBACK = replace(ISSUE, symbols={**ISSUE.symbols, "frame": 8.0})
 """With no one's words around it, a trace is best read by its frames."""
+_PERIPHERY = {"copy": -3.0, "tooling": -1.0}
 PHRASE = Weights(
-    files={"text": 2.0, "plain_text": 5.0, "path": 1.0, "aside": -2.0, "mentioned": 3.0},
+    files={
+        "text": 2.0,
+        "plain_text": 5.0,
+        "path": 1.0,
+        "aside": -2.0,
+        **_PERIPHERY,
+        "mentioned": 3.0,
+    },
     symbols={"text": 6.7, "own_name": 1.5, "named": 0.8, "verbatim": 14.0},
     function_first=1.0,
     emphasis=frozenset({"synonyms"}),
     roll_up=0.9,
     file_share=0.6,
 )
+FLOW = Weights(
+    files={
+        "text": 2.8,
+        "plain_text": 5.0,
+        "aside": -2.7,
+        **_PERIPHERY,
+        "file_name": 1.5,
+        "off_topic": -1.1,
+        "folder": 1.0,
+        "mentioned": 3.0,
+        "called": 0.4,
+    },
+    symbols={
+        "text": 2.0,
+        "own_name": 0.6,
+        "named": 1.1,
+        "verbatim": 14.0,
+        "phrased": 1.7,
+        "called": 2.2,
+        "funnel": 1.4,
+        "size": 7.3,
+    },
+    roll_up=0.8,
+    file_share=0.9,
+    function_first=3.2,
+    emphasis=frozenset({"synonyms", "jargon"}),
+)
+"""How something works is told by the large functions, not by the small one named after it."""
 DOCS = {"plain_text": 7.0}
 """What changes for the files of a phrase that asks for documentation."""
 NAME = Weights(
-    files={"text": 2.0, "plain_text": 5.0, "path": 2.0, "aside": -0.3, "exact": 100.0},
+    files={
+        "text": 2.0,
+        "plain_text": 5.0,
+        "path": 2.0,
+        "aside": -0.3,
+        **_PERIPHERY,
+        "exact": 100.0,
+    },
     symbols={"text": 6.7, "exact": 80.0},
     roll_up=0.9,
     file_share=0.6,
 )
 LINKS = {"called": 1.3, "imported": 1.4, "tested": 0.5}
 """What a query that is a file's path adds, to find the files that go with it."""
-GRAPH = ISSUE.without(["mentioned", "named", "pair", "frame", "quoted", "phrased"])
+GRAPH = ISSUE.without(
+    ["mentioned", "named", "said", "holds", "pair", "frame", "quoted", "phrased", "history"]
+)
 MODELS = {"similar": 2.0, "reranked": 1.0}
 """What the hybrid policies add to the weights of symbols."""
 DENSE = Weights(files={}, symbols={"similar": 10.0}, roll_up=1.0, file_share=0.0)
-BY_SHAPE = {Shape.NAME: NAME, Shape.PHRASE: PHRASE, Shape.TRACEBACK: TRACEBACK, Shape.ISSUE: ISSUE}
+BY_SHAPE = {
+    Shape.NAME: NAME,
+    Shape.PHRASE: PHRASE,
+    Shape.FLOW: FLOW,
+    Shape.TRACEBACK: TRACEBACK,
+    Shape.ISSUE: ISSUE,
+}
 
 ASIDE = 0.6
 """The share of its text score that a file keeps if its role is not the one asked about."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +14,7 @@ from nib_indexer.ranking.index.roles import Role
 from nib_indexer.ranking.index.terms import count_terms, parts_of, terms_of
 from nib_indexer.ranking.query import vocabulary
 from nib_indexer.ranking.query.lexical import Lexicon, Match, Search
-from nib_indexer.ranking.query.question import Question
+from nib_indexer.ranking.query.question import Question, Shape
 
 if TYPE_CHECKING:
     from nib_indexer.model.facts import Symbol
@@ -26,6 +26,8 @@ IN_TITLE = 1.8
 IN_BACKTICKS = 2.4
 COMPOUND = 0.5
 """`get_user` is already counted as get and user."""
+JOINED = 0.2
+"""Who asks how an HTTP request is served does not mean the function `httpRequest`."""
 SYNONYM = 0.6
 BOILERPLATE = 0.45
 USED_IN_NAMES = 2.0
@@ -52,6 +54,8 @@ def weigh_terms(
 ) -> dict[str, float]:
     """Say how much each of the query's terms tells, apart from its rarity."""
     terms = dict.fromkeys(terms_with_joins(lexicon, question.subject), 1.0)
+    if question.shape is Shape.FLOW:
+        terms |= dict.fromkeys(terms.keys() - count_terms(question.subject.encode()), JOINED)
     for each in set(map(terms_of, split_words(question.subject.encode()))):
         if len(each) > 1:
             terms[each[-1]] = COMPOUND
@@ -95,9 +99,9 @@ class Matcher:
     ) -> None:
         self._lexicon, self._terms, self._favour, self._under = lexicon, terms, favour, under
 
-    def about(self, terms: Iterable[str]) -> Matcher:
+    def about(self, terms: Container[str]) -> Matcher:
         """Return a matcher for some of the terms alone."""
-        kept = {term: self._terms[term] for term in terms if term in self._terms}
+        kept = {term: weight for term, weight in self._terms.items() if term in terms}
         return Matcher(self._lexicon, kept, self._favour, self._under)
 
     def best(self, fields: Mapping[Field, float], limit: int, reach: int = 1) -> Matches:
