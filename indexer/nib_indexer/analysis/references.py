@@ -109,7 +109,7 @@ class References:
         verdicts = self._chain.resolve(file, uses, matters=partial(subject.doubts, file))
         for use, verdict in zip(uses, verdicts, strict=True):
             if link := subject.link(file, use, verdict):
-                steps.append(Step.at(file, use, link.reason))
+                steps.append(subject.step(file, use, link))
             elif verdict.grade is Grade.EXTERNAL:
                 external.append(Step(path, line=use.line))
         usage.awaits_verdicts |= any(verdict.is_pending for verdict in verdicts)
@@ -182,6 +182,12 @@ class _Subject:
                 return Link(symbol, reason)
         return self._dispatch(verdict)
 
+    def step(self, file: SourceFile, use: Use, link: Link) -> Step:
+        """`Timer t(1)` only uses the type, but it calls the constructor."""
+        step = Step.at(file, use, link.reason)
+        is_run = self._constructed and file.facts.call_of(use.end)
+        return step._replace(kind="call") if is_run else step
+
     def doubts(self, file: SourceFile, use: Use, verdict: Verdict) -> bool:
         """Whether a use would be listed as a guess."""
         link = self.link(file, use, verdict)
@@ -211,7 +217,8 @@ class _Subject:
                 return None
             is_ours = all(each in self for each in rivals)
             return Link(self.symbols[0], verdict.reason or (None if is_ours else unsure))
-        of_type = self._constructed.link(file, use, verdict) if use.kind == "call" else None
+        is_made = file.facts.call_of(use.end) is not None
+        of_type = self._constructed.link(file, use, verdict) if is_made else None
         return of_type and Link(self.symbols[0], of_type.reason or unsure)
 
     def _has_all(self, targets: Sequence[Target]) -> bool:

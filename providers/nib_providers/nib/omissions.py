@@ -46,8 +46,8 @@ def _uses_without_a_call(analysis: Analysis, symbols: list[Symbol]) -> Iterator[
     symbol, calls = symbols[0], analysis.calls
     if symbol.is_named_after_its_type:
         yield (
-            "a constructor also runs where its name is not called, as in `Type x(1)` or "
-            "`super(1)`; see the type's references and subclasses."
+            "a constructor also runs where nothing names it, as for a subtype or a conversion; "
+            "see the type's references and subclasses."
         )
         return
     callers = set(calls.callers(symbol, symbols))
