@@ -152,7 +152,7 @@ class _Search:
         return found < self._enough and is_affordable
 
     def _work_of(self, node: Node) -> int:
-        return 1 if isinstance(node, str) else self._snapshot.count_files_with_word(node.name)
+        return 1 if isinstance(node, str) else len(self._snapshot.files_with_word(node.name))
 
     def _take_served(self, trail: _Trail) -> bool:
         """Take the tests for which this is set-up code, and say whether that is all it is."""
