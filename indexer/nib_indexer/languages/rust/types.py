@@ -253,12 +253,14 @@ class RustTypes(TypeRules):
         return found if is_clear else found.undecided(Doubt.OVERLOADED, file.span(*name))
 
     def can_reach(self, file: SourceFile, use: Use, symbol: Symbol) -> bool:
-        is_field_access = (
-            use.receiver and use.kind != "call" and file.data.endswith(b".", 0, use.offset)
-        )
-        return super().can_reach(file, use, symbol) and not (
-            is_field_access and symbol.kind != "field"
-        )
+        has_form = super().can_reach(file, use, symbol)
+        if not (has_form and use.receiver):
+            return has_form
+        if file.data.endswith(b".", 0, use.offset):
+            return use.kind == "call" or symbol.kind == "field"
+        # A path does not dereference, so a library's type gets members only from our traits.
+        is_theirs = isinstance(self.engine.value_of(file, use.receiver.receiver), External)
+        return not (is_theirs and (owner := self.engine.owner(symbol)) and owner.kind != "trait")
 
     def _macro_result(self, file: SourceFile, name: Span, given: Span) -> Value:
         macro = file.span(*name)
