@@ -25,6 +25,7 @@ from .base.jsonc import parse_jsonc as parse_jsonc
 from .base.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
 from .base.limits import PARTIAL_ANSWER_SECONDS as PARTIAL_ANSWER_SECONDS
 from .base.paths import inside_root as inside_root
+from .base.paths import is_test_path as is_test_path
 from .base.paths import source_first as source_first
 from .base.processes import Tether as Tether
 from .base.processes import find_on_path as find_on_path
@@ -51,7 +52,6 @@ from .frameworks.row import Route as Route
 from .frameworks.urls import is_whole as is_whole
 from .languages import LANGUAGES as LANGUAGES
 from .languages import family_of as family_of
-from .languages import is_test_path as is_test_path
 from .languages import language_of as language_of
 from .model.facts import CALLABLE_KINDS as CALLABLE_KINDS
 from .model.facts import TEST as TEST

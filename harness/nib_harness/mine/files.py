@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from nib_harness.cases.gold import FileChange
 from nib_harness.mine.history import Edit
+from nib_indexer import is_test_path, language_of
 from nib_indexer.files.decoding import is_binary
-from nib_indexer.languages import is_test_path, language_of
 
 _NOT_CODE = re.compile(
     r"""(^|/)(\.[^/]+|vendor|node_modules|third_party)(/|$)      # settings, and others' code

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from nib_harness.speed.mapping import Question, Values
+from nib_indexer import is_test_path
 from nib_indexer.base.errors import NibError
-from nib_indexer.languages import is_test_path
 from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS
 
 if TYPE_CHECKING:

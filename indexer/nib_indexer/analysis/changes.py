@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from nib_indexer.analysis.moves import Arrivals
 from nib_indexer.analysis.revision import Revision
 from nib_indexer.analysis.steps import path_of
-from nib_indexer.languages import is_test_path, language_of
+from nib_indexer.base.paths import is_test_path
+from nib_indexer.languages import language_of
 from nib_indexer.ranking.index.roles import is_data, is_prose
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis import marks
 from nib_indexer.analysis.steps import is_type
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import is_test_path
 from nib_indexer.model.facts import CALLABLE_KINDS, TEST
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.exposure import Way
 from nib_indexer.analysis.steps import Node, Step, symbols_among
+from nib_indexer.base.paths import is_test_path
 from nib_indexer.frameworks.row import ROUTE
-from nib_indexer.languages import is_test_path
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol
 from nib_indexer.model.verdict import Doubt, Reason
 from nib_indexer.ranking.index.roles import is_data, is_prose

@@ -7,7 +7,7 @@ from posixpath import basename
 from typing import TYPE_CHECKING
 
 from nib_indexer.analysis.steps import Follow, Node, path_of, symbols_among
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import is_test_path
 from nib_indexer.model.facts import TEST
 from nib_indexer.runners import RUNNERS
 from nib_indexer.runners.runner import Case, Command, Runner, grouped

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from nib_indexer.analysis.steps import Step
-from nib_indexer.languages import is_test_path
+from nib_indexer.base.paths import is_test_path
 from nib_indexer.model.facts import CALLABLE_KINDS
 from nib_indexer.model.verdict import Doubt, Reason
 

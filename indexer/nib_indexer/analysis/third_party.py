@@ -197,7 +197,8 @@ class ThirdParty:
             if _ends_in(whole := (*parts_of(star.module), *known), wanted):
                 return Meant(".".join(whole), reason)
         is_member = len(wanted) > 1 and wanted[-2][:1].isupper() and use.name == wanted[-1]
-        if is_member and use.receiver and not (is_external or imported):
+        is_data = verdict.reason is not None and verdict.reason.doubt is Doubt.NAMED_AS_DATA
+        if is_member and (use.receiver or is_data) and not (is_external or imported):
             return Meant(".".join(known), verdict.reason)
         # An instance of a library's type has the members of its bases, which are not known.
         is_inherited = is_external and len(known) > 1 and known[-2][:1].isupper()

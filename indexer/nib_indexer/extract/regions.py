@@ -9,7 +9,7 @@ from tree_sitter import Range
 
 from nib_indexer.extract.draft import Draft
 from nib_indexer.extract.tokens import scan_tokens
-from nib_indexer.model.skeleton import CALL, Span
+from nib_indexer.model.skeleton import CALL, Expression, Span
 
 
 class Region(NamedTuple):
@@ -41,6 +41,8 @@ class Layout:
     tags: list[Span] = field(default_factory=list)
     """The names of elements that call a component."""
     scopes: list[MarkupScope] = field(default_factory=list)
+    notes: list[Expression] = field(default_factory=list)
+    """What else the markup says, for the rules of its language."""
 
 
 def add_markup(layout: Layout, data: bytes, draft: Draft) -> None:
@@ -48,6 +50,8 @@ def add_markup(layout: Layout, data: bytes, draft: Draft) -> None:
     draft.regions += [(each.start, each.end) for each in layout.scripts]
     for span in layout.tokens:
         scan_tokens(data, *span, draft)
+    for operator, span, operands in layout.notes:
+        draft.add_expression(operator, span, list(operands))
     for start, end in layout.tags:
         if b"." in data[start:end]:
             scan_tokens(data, start, end, draft)

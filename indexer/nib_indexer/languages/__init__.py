@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 from zlib import crc32
 
-from nib_indexer.base.paths import is_test_path
 from nib_indexer.files.settings import bad_settings, read_settings
 from nib_indexer.model.language import Language
 
@@ -19,7 +18,6 @@ __all__ = [
     "depends_on_text",
     "extractor_version",
     "family_of",
-    "is_test_path",
     "language_in",
     "language_of",
 ]

@@ -218,7 +218,9 @@ def _by_name(analysis: Analysis, address: str) -> Place | None:
         found = [
             each for one in owners[:20] for each in analysis.hierarchy.inherited([one], member)
         ]
-    return _one_thing(address, list(dict.fromkeys(found))) if found else None
+    # `Users.show` is all of one name, and only the end of `Admin.Users.show`.
+    whole = [each for each in found if owner and each.qualified == ".".join([*owner, member])]
+    return _one_thing(address, list(dict.fromkeys(whole or found))) if found else None
 
 
 def _container(analysis: Analysis, address: str) -> File | Folder:
@@ -258,7 +260,7 @@ def _find_folder(snapshot: View, path: str) -> Folder | None:
 def _one_thing(address: str, found: list[Symbol]) -> Named | Ambiguous:
     code = [symbol for symbol in found if symbol.kind != "heading"] or found
     # `Cart` means the type, even where constructors and getters are named after it.
-    has_type = any(symbol.kind in TYPE_KINDS for symbol in code)
+    has_type = any(each.kind in TYPE_KINDS or "component" in each.modifiers for each in code)
     meant = [symbol for symbol in code if not (has_type and symbol.kind in ("method", "field"))]
     bodies = [symbol for symbol in meant if not symbol.is_declaration] or meant
     if len({symbol.qualified for symbol in meant}) == len({body.path for body in bodies}) == 1:

@@ -90,15 +90,71 @@ def test_erb_is_one_program(check):
     """)
 
 
-def test_razor_is_matched_by_name(check):
+def test_a_page_knows_its_model_and_its_imports(check):
+    check("""
+        #- Shop.csproj
+        <Project />
+        #- Cart.cs
+        namespace Shop.Data;
+        public class Line { public int {=price}Price { get; set; } }
+        public class Cart { public List<Line> Lines; public string {=owner}Owner { get; set; } }
+        public class Other { public int Price { get; set; } public string Owner { get; set; } }
+        #- Pages/_ViewImports.cshtml
+        @using Shop.Data
+        #- Pages/Show.cshtml
+        @model Cart
+        <input asp-for="{>owner}Owner" /> @Model.{>owner}Owner
+        @foreach (var line in Model.Lines) {
+            <li>@line.{>price}Price</li>
+        }
+    """)
+
+
+def test_a_razor_component_has_parameters_and_a_class_behind_it(check):
+    check("""
+        #- Shop.csproj
+        <Project />
+        #- Cart.cs
+        namespace Shop;
+        public class Cart { public int {=total}Total() => 1; }
+        #- Badge.razor
+        @inject Cart Basket
+        <b>@Basket.{>total}Total() @{>label}Label()</b>
+        @code {
+            [Parameter] public int {=count}Count { get; set; }
+        }
+        #- Badge.razor.cs
+        namespace Shop;
+        public partial class Badge { string {=label}Label() => ""; }
+        #- Home.razor
+        <Badge {>count}Count="3" />
+    """)
+
+
+def test_nuxt_provides_functions_without_an_import(check):
+    check("""
+        #- nuxt.config.ts
+        export default defineNuxtConfig({});
+        #- composables/cart.ts
+        export function {=cart}useCart() {}
+        #- lib/cart.ts
+        export function useCart() {}
+        #- pages/index.vue
+        <script setup lang="tsx">
+        const row = () => <b>{ {>cart}useCart() }</b>;
+        </script>
+    """)
+
+
+def test_razor_guesses_where_a_type_is_unknown(check):
     check("""
         #- Cart.cs
-        class Cart { int {=total}Total() => 1; void {=empty}Empty() {} }
+        class Cart { public int {=total}Total() => 1; public void {=empty}Empty() {} }
         #- Page.razor
         <p>Total: @Model.{?total}Total() for a@b.Total</p>
         @if (cart.{?total}Total() > 1) {
             cart.{?empty}Empty();
-            <button @onclick="{?add}Add">@(cart.{?total}Total() * 2)</button>
+            <button @onclick="{>add}Add">@(cart.{?total}Total() * 2)</button>
         }
 
         @code {

@@ -126,7 +126,8 @@ def test_models_and_what_their_queries_give(check):
         #- story.rb
         class ApplicationRecord < ActiveRecord::Base; end
         class Story < ApplicationRecord
-          before_save :{?tidy}tidy
+          before_save :{>tidy}tidy
+          after_save :other, if: :{?tidy}tidy
           validates :title, if: -> { {?tidy}tidy }
           def self.{=hot}hot = where(hot: true)
           def {=tidy}tidy = {>!}save

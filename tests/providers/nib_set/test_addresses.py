@@ -78,7 +78,7 @@ def test_files_and_lines(shop, address, location):
         ("read_code", {"targets": ["lookup"]}),
         ("references", {"symbol": "lookup"}),
         ("related", {"symbol": "lookup", "relation": "callers"}),
-        ("related", {"symbol": "pay", "relation": "callees", "to": "lookup"}),
+        ("related", {"symbol": "pay", "relation": "callers", "to": "lookup"}),
     ],
 )
 def test_an_ambiguous_address_lists_its_candidates(shop, tool, arguments):

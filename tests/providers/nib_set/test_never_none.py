@@ -169,7 +169,7 @@ def test_an_empty_relation_says_what_it_may_have_missed(frameworks):
     assert "exported" in related("Page", "subclasses").notes
     assert "json.JSONEncoder" in related("Encoder.default", "overrides").notes
     assert related("home", "tests").locations == ["tests/test_a.py:1-2"]
-    assert "app.errorhandler" in related("home", "tests").notes
+    assert "which a framework may call" in related("home", "tests").notes
 
 
 def test_a_call_that_leaves_the_repository_is_listed_at_the_call(frameworks):

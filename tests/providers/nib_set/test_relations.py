@@ -197,7 +197,22 @@ def test_anonymous_classes_override_and_overloads_do_not(ask_about):
     assert ask("related", symbol="Base.put", relation="overrides").names == ["Shop.make.put"]
     assert ask("references", symbol="Base.save").names == ["Shop.make.put"]
     assert ask("references", symbol="Shop.save").names == []
-    assert "super(1)" in ask("related", symbol="Base.Base", relation="callers").notes
+    assert "a subtype" in ask("related", symbol="Base.Base", relation="callers").notes
+
+
+def test_declaring_a_cpp_object_calls_its_constructor(ask_about):
+    ask = ask_about("""
+        #- pen.cc
+        struct Pen {
+          Pen(int width = 1) {}
+        };
+        void plain() { Pen pen; }
+        void round() { Pen pen(2); }
+        void curly() { Pen pen{3}; }
+        void borrows(Pen& pen) { Pen* same = &pen; }
+    """)
+    callers = ask("related", symbol="pen.cc:2", relation="callers")
+    assert callers.names == ["plain", "round", "curly"]
 
 
 @pytest.mark.parametrize(
@@ -214,8 +229,15 @@ def test_a_name_may_start_with_its_package(ask_about, path, source, written):
 
 
 def test_a_ruby_symbol_is_a_use(ask_about):
-    ask = ask_about({"a.rb": "class Page\n  before_action :check!\n  def check!; end\nend\n"})
-    assert ask("references", symbol="check!").names == ["Page?"]
+    ask = ask_about("""
+        #- a.rb
+        class Page
+          before_action :check!
+          memoize :check!
+          def check!; end
+        end
+    """)
+    assert ask("references", symbol="check!").names == ["Page", "Page?"]
 
 
 def test_a_ruby_block_outside_of_classes_reaches_only_those_that_evaluate_blocks(ask_about):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from nib_indexer.languages.components.nuxt import NuxtApp
 from nib_indexer.languages.javascript.types import TypeScriptTypes
 from nib_indexer.model.facts import Symbol
 from nib_indexer.model.language import pascal_case
@@ -41,7 +42,12 @@ class ComponentTypes(TypeScriptTypes):
         if is_imported or (found and not found.is_external):
             return super().special_meaning(file, name) if word == written else found
         # Components may be registered for all, and Nuxt and its like import by themselves.
-        provided = [each for each in self.index.definitions(word) if self._is_provided(file, each)]
+        app = NuxtApp.around(self.index, file.path)
+        by_nuxt = app.provided(word) if app else []
+        namesakes = self.index.definitions(word)
+        provided = by_nuxt or [each for each in namesakes if self._is_provided(file, each)]
+        if len({each.path for each in provided}) == 1 and (by_nuxt or self._is_global(word)):
+            return meaning_of(provided)
         if provided:
             return meaning_of(provided).doubted(Doubt.NOT_IMPORTED, word)
         is_script = facts.is_in_script(start) or word[0].isupper()
@@ -50,8 +56,15 @@ class ComponentTypes(TypeScriptTypes):
     def other_spellings(self, symbol: Symbol) -> Iterable[str]:
         if "component" not in symbol.modifiers:
             return super().other_spellings(symbol)
-        hyphenated = re.sub(r"\B[A-Z]", r"-\g<0>", symbol.name).lower()
-        return [hyphenated] if "-" in hyphenated else []
+        app = NuxtApp.around(self.index, symbol.path)
+        names = (app and app.names.get(symbol.path)) or [symbol.name]
+        hyphenated = (re.sub(r"\B[A-Z]", r"-\g<0>", each).lower() for each in names)
+        return [*names[1:], *(each for each in hyphenated if "-" in each)]
+
+    def _is_global(self, name: str) -> bool:
+        """Tools that register components say so to the type checker."""
+        declared = f"GlobalComponents.{name}"
+        return any(each.qualified.endswith(declared) for each in self.index.definitions(name))
 
     def _is_provided(self, file: SourceFile, symbol: Symbol) -> bool:
         language = self.index.language_of(symbol.path)

@@ -52,26 +52,37 @@ class CSharpModules(NamespaceModules):
         ]
         shared = [
             self._at_path(file, each.module, "")
-            for each in self._global_usings(self.projects.of(file.path))
+            for each in self.shared_usings(file)
             if not each.alias
         ]
         values = map(self.engine.value_of_meaning, (*own, *shared))
         return tuple(dict.fromkeys(each for each in values if _is_ours(each)))
 
+    def shared_usings(self, file: SourceFile) -> tuple[Using, ...]:
+        """Return those that are in force in a file, though written elsewhere."""
+        return self._global_usings(self.projects.of(file.path))
+
     # Names
+
+    def namespace_at(self, file: SourceFile, offset: int) -> str:
+        return file.facts.namespace_at(offset)
 
     def ambient(self, file: SourceFile, name: str, offset: int) -> Meaning:
         arity = self.written_arity(file, offset + len(name.encode()))
         is_type = file.facts.type_names.has(offset)
         doubted = UNKNOWN
-        for level in self._levels(file, name, file.facts.namespace_at(offset), is_type):
+        for level in self._levels(file, name, self.namespace_at(file, offset), is_type):
             found = self.of_arity(level, arity)
             if found.is_proven:
                 return found
             doubted = doubted or found
         if doubted or not name[:1].isupper():
             return external(name) if name == "nameof" else doubted
-        return self._opened_elsewhere(file, name, arity) or external(name)
+        return (
+            self._opened_elsewhere(file, name, arity)
+            or self.component(file, name).undecided(Doubt.UNREFERENCED, name)
+            or external(name)
+        )
 
     def visible_in(self, namespace: str, name: str, asker: SourceFile) -> Meaning:
         types = [e for e in self.top_level(name).get(namespace, ()) if e.kind in TYPE_KINDS]
@@ -80,6 +91,17 @@ class CSharpModules(NamespaceModules):
             nearest = self.nearest(visible, asker.path)
             return Meaning(tuple(part for each in nearest for part in self.declarations(each)))
         return meaning_of(types).doubted(Doubt.UNREFERENCED, name) if types else UNKNOWN
+
+    def component(self, file: SourceFile, name: str) -> Meaning:
+        """Return the Razor components of a name. Each is a class that is written nowhere."""
+        return meaning_of(
+            [
+                each
+                for each in self.index.definitions(name)
+                if "component" in each.modifiers and each.path.lower().endswith(".razor")
+                if self.projects.can_see(file.path, each.path)
+            ]
+        )
 
     def is_outside(self, dotted: str) -> bool:
         return dotted.startswith(("System.", "Microsoft."))
@@ -149,7 +171,7 @@ class CSharpModules(NamespaceModules):
             found = self._ours_in(outer, name, file)
             is_foreign = found and not found.symbols and not self._sees_namespace(file, outer, name)
             yield found.doubted(Doubt.UNREFERENCED, name) if is_foreign else found
-        for each in self._global_usings(self.projects.of(file.path)):
+        for each in self.shared_usings(file):
             if each.alias == name:
                 yield self._at_path(file, each.module.partition("<")[0], "")
         role = Role.TYPE if is_type else Role.CALLEE

@@ -9,6 +9,7 @@ from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from nib_indexer.base.paths import folders_above
 from nib_indexer.model.index import Index
 
 _INHERITED = ("Directory.Build.props", "Directory.Build.targets")
@@ -32,11 +33,16 @@ class Projects:
         self.usings = cache(self._usings)
 
     def of(self, path: str) -> str | None:
-        return next((each for each in _folders_above(path) if each in self._files), None)
+        return next((each for each in folders_above(dirname(path)) if each in self._files), None)
 
     def can_see(self, asker: str, path: str) -> bool:
         ours, theirs = self.of(asker), self.of(path)
         return ours is None or theirs is None or theirs in self.visible_from(ours)
+
+    def root_namespace(self, project: str) -> str:
+        written = (each.text for each in self._items(project, "RootNamespace") if each.text)
+        stems = (basename(each).removesuffix(".csproj") for each in self._files.get(project, ()))
+        return next(written, next(stems, ""))
 
     def _visible_from(self, project: str) -> set[str]:
         reached = [project]
@@ -61,17 +67,10 @@ class Projects:
                 yield from map(dirname, named) if named else self._files
 
     def _items(self, project: str, *tags: str) -> Iterator[Element]:
-        above = _folders_above(f"{project}/" if project else "")
-        inherited = [join(folder, name) for folder in above for name in _INHERITED]
+        inherited = [join(folder, name) for folder in folders_above(project) for name in _INHERITED]
         for path in filter(self._index.__contains__, (*self._files.get(project, ()), *inherited)):
             try:
                 root = fromstring(self._index.data(path))
             except (ParseError, ValueError):
                 continue
             yield from (each for each in root.iter() if each.tag.rpartition("}")[2] in tags)
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path := dirname(path):
-        yield path
-    yield ""

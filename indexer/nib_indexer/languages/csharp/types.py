@@ -122,7 +122,8 @@ class CSharpTypes(CSharpExpressions):
         return super().complete(found, receiver, name, asker, role)
 
     def is_in_force(self, file: SourceFile, extension: Symbol, offset: int) -> bool:
-        modules, here = self._modules(file), file.facts.namespace_at(offset)
+        modules = self._modules(file)
+        here = modules.namespace_at(file, offset)
         home, opened = modules.namespace_of(extension), modules.opened(file, here)
         owner = self.engine.owner(extension)
         return modules.can_see(file, extension) and (

@@ -76,6 +76,8 @@
  (body_statement (simple_symbol) @symbol)]
 (bare_symbol . (string_content) @use @expression.symbol .)
 (pair key: (hash_key_symbol) @use !value)
+((pair key: (hash_key_symbol) @_key value: (string . (string_content) @use .))
+ (#eq? @_key "class_name") (#match? @use "^[A-Z][A-Za-z0-9_]*$"))
 ((call method: (_) @_maker arguments: (_ (pair key: (hash_key_symbol) @use @label value: (_) @labelled)))
  (#match? @_maker "^(new|create|build|update|assign_attributes)!?$"))
 (scope_resolution scope: (_) @receiver name: (_) @member)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -31,7 +32,13 @@ from nib_indexer.resolve.syntax.values import (
 
 _REFLECTIVE = frozenset({"send", "public_send", "__send__", "method", "try", "respond_to?"})
 """Methods whose first argument names a method of their receiver."""
-_TAKING_KEYS = frozenset({"fetch", "dig", "key?", "require", "let", "let!", "factory", "trait"})
+_TAKING_KEYS = frozenset(
+    {"fetch", "dig", "key?", "require", "let", "let!", "factory", "trait", "render"}
+)
+_CALLBACK = re.compile(
+    r"(?:(?:skip|prepend|append)_)?(?:before|after|around)_\w+|validate|helper_method"
+)
+"""The methods of Rails whose arguments are the names of methods."""
 _DECLARATIVE = frozenset({"private", "protected", "public", "module_function", "alias_method"})
 
 
@@ -203,7 +210,8 @@ class RubyTypes(Guesses):
             elif isinstance(own, Class) and not member and not method_around(file, offset):
                 found = self._of_either(own.instance, word, file)
                 if found.symbols:
-                    is_sure = taker in _DECLARATIVE
+                    is_argument = (offset - 1, offset + len(word.encode())) in call.operands
+                    is_sure = taker in _DECLARATIVE or (is_argument and _CALLBACK.fullmatch(taker))
                     return found if is_sure else found.undecided(Doubt.NAMED_AS_DATA, word)
                 if "delegat" not in taker:
                     return Meaning(receiver=own.instance).doubted(Doubt.NAMED_AS_DATA, word)

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from posixpath import splitext
 
-from nib_indexer.base.paths import is_side_path
-from nib_indexer.languages import is_test_path, language_of
+from nib_indexer.base.paths import is_side_path, is_test_path
+from nib_indexer.languages import language_of
 
 _PROSE = frozenset({".adoc", ".markdown", ".md", ".mdx", ".rst", ".tex", ".txt"})
 _DATA = frozenset(

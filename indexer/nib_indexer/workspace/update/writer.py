@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from nib_indexer.languages import is_test_path, language_of
+from nib_indexer.base.paths import is_test_path
+from nib_indexer.languages import language_of
 from nib_indexer.store.schema import store_name
 from nib_indexer.store.store import Transaction, WriteError
 from nib_indexer.workspace.backlog import PendingFile, usual_seconds
