@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _RERUNS_PER_FILE = 2
+_HEAVY_CALL_SECONDS = 0.25
 _WAITS_PER_CALL = 2
 
 
@@ -133,6 +134,8 @@ class Repository:
                 context.checked.clear()
         finally:
             current_call.reset(token)
+            if context.elapsed > _HEAVY_CALL_SECONDS:
+                memory.release_free_memory()
 
     def set_view(self, name: str, settings: dict[str, Any]) -> None:
         """Record an optional view in the manifest; snapshots show it in `views`."""

@@ -15,7 +15,7 @@ from nib_indexer.resolve.syntax.modules import ModuleSystem
 from nib_indexer.resolve.syntax.queries import Queries
 from nib_indexer.resolve.syntax.rules import TypeRules
 
-_MAX_HELD_FILES = 400
+_MAX_HELD_FILES = 200
 
 
 class Part(Queries):

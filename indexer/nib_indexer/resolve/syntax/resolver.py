@@ -35,6 +35,7 @@ class SyntaxResolver:
         self._index = index
         self._engine = Engine(index)
         # Its parts refer to each other, so its files would wait for a full garbage collection.
+        # Nothing in the engine may refer back to this resolver, or neither would ever be freed.
         finalize(self, self._engine.forget)
 
     @property
@@ -223,7 +224,8 @@ class SyntaxResolver:
 
     def _targets(self, definitions: Iterable[Definition]) -> tuple[Target, ...]:
         expanded = (each for found in definitions for each in (self._body_of(found), found))
-        targets = (self._engine.memo.shared(self._target, e) for e in dict.fromkeys(expanded))
+        engine = self._engine
+        targets = (engine.memo.shared(_target, engine, each) for each in dict.fromkeys(expanded))
         return tuple(filter(None, targets))
 
     def _body_of(self, found: Definition) -> Definition:
@@ -232,15 +234,16 @@ class SyntaxResolver:
             return self._engine.modules(self._engine.file(found.path)).module_of(found) or found
         return found
 
-    def _target(self, definition: Definition) -> Target | None:
-        if isinstance(definition, Module) and definition.path:
-            return Target(definition.path, 1, definition.name, "file")
-        if not isinstance(definition, Symbol | Local):
-            return None
-        file = self._engine.file(definition.path)
-        binding = file.facts.bindings[definition.number]
-        line = file.line_of(binding.offset)
-        if isinstance(definition, Symbol):
-            return Target(file.path, line, definition.name, definition.kind, definition)
-        is_parameter = binding.is_parameter or binding.kind == BindingKind.TYPE_PARAMETER
-        return Target(file.path, line, definition.name, "parameter" if is_parameter else "local")
+
+def _target(engine: Engine, definition: Definition) -> Target | None:
+    if isinstance(definition, Module) and definition.path:
+        return Target(definition.path, 1, definition.name, "file")
+    if not isinstance(definition, Symbol | Local):
+        return None
+    file = engine.file(definition.path)
+    binding = file.facts.bindings[definition.number]
+    line = file.line_of(binding.offset)
+    if isinstance(definition, Symbol):
+        return Target(file.path, line, definition.name, definition.kind, definition)
+    is_parameter = binding.is_parameter or binding.kind == BindingKind.TYPE_PARAMETER
+    return Target(file.path, line, definition.name, "parameter" if is_parameter else "local")
