@@ -6,6 +6,7 @@ from .analysis.changes import Change as Change
 from .analysis.changes import Changes as Changes
 from .analysis.exposure import Way as Way
 from .analysis.routes import Request as Request
+from .analysis.routes import Routes as Routes
 from .analysis.steps import Covers as Covers
 from .analysis.steps import Node as Node
 from .analysis.steps import Step as Step

@@ -8,11 +8,12 @@ from collections.abc import Collection, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.base.paths import source_first
+from nib_indexer.base.paths import is_test_path, source_first
 from nib_indexer.frameworks import FRAMEWORKS
 from nib_indexer.frameworks.row import ANY, METHODS, ROUTE, Framework, Route
 from nib_indexer.frameworks.urls import Fit, fit, is_whole, unknown
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
+from nib_indexer.ranking.index.roles import is_prose
 
 if TYPE_CHECKING:
     from nib_indexer.model.skeleton import Span
@@ -51,9 +52,15 @@ class _Reading(NamedTuple):
 
 
 class Routes:
-    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver) -> None:
+    def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, with_tests: bool = True) -> None:
         self._snapshot = snapshot
         self._syntax = syntax
+        self._with_tests = with_tests
+
+    @property
+    def outside_tests(self) -> Routes:
+        """A library's tests may register far more routes than it does, and all take reading."""
+        return Routes(self._snapshot, self._syntax, with_tests=False)
 
     def all(self) -> list[Route]:
         """Those of tests and examples come last."""
@@ -65,13 +72,16 @@ class Routes:
 
     def _near(self, path: str) -> list[Route]:
         """Return the routes in the language of a file, which spares reading the others."""
+        return self._of_all(self._frameworks_of(path))
+
+    def _frameworks_of(self, path: str) -> tuple[Framework, ...]:
         language = self._snapshot.language_of(path)
-        return self._of_all(
-            tuple(e for e in FRAMEWORKS if language and language.name in e.languages)
-        )
+        fitting = (each for each in FRAMEWORKS if language and language.name in each.languages)
+        return tuple(filter(self._is_used, fitting))
 
     def _of_all(self, frameworks: tuple[Framework, ...]) -> list[Route]:
-        return self._snapshot.cached((Routes, frameworks), lambda: self._merged(frameworks))
+        key = Routes, frameworks, self._with_tests
+        return self._snapshot.cached(key, lambda: self._merged(frameworks))
 
     def _merged(self, frameworks: tuple[Framework, ...]) -> list[Route]:
         readings: dict[tuple[str, Span], dict[Framework, list[Route]]] = defaultdict(dict)
@@ -122,15 +132,14 @@ class Routes:
             span = symbol.start, symbol.end
             return [each for each in self.all() if (each.path, each.span) == (symbol.path, span)]
         owner = self._snapshot.facts(symbol.path).parent_of(symbol)
-        names = [symbol.name, *([owner.name] if owner else [])]
-        if not any(self._may_handle(each, symbol.path, names) for each in FRAMEWORKS):
-            return []
         method = symbol.name.upper()
+        view = owner if method in METHODS else None
+        routes = self if self._may_serve_tests(view or symbol) else self.outside_tests
+        names = [symbol.name, *([owner.name] if owner else [])]
         return [
             route if route.handler == symbol else route._replace(method=method)
-            for route in self._near(symbol.path)
-            if route.handler == symbol
-            or (owner and route.handler == owner and route.method == ANY and method in METHODS)
+            for route in routes._concerning(symbol.path, names)
+            if route.handler == symbol or (view and route.handler == view and route.method == ANY)
         ]
 
     def handler_of(self, route: Route) -> Symbol:
@@ -148,18 +157,27 @@ class Routes:
         names = [
             each.name for each in symbols if each.parent < 0 or each.kind in ("method", *TYPE_KINDS)
         ]
-        if not any(self._may_handle(each, path, names) for each in FRAMEWORKS):
-            return []
-        return [each for each in self._near(path) if path in (each.path, each.registered_in)]
+        near = (self if is_test_path(path) else self.outside_tests)._concerning(path, names)
+        return [each for each in near if path in (each.path, each.registered_in)]
 
     def registrations(self, path: str) -> list[Span]:
         return [each.registered_at for each in self._near(path) if each.registered_in == path]
 
+    def _concerning(self, path: str, names: list[str]) -> list[Route]:
+        """A cheap test comes first, which spares most questions the reading of routes."""
+        may_handle = any(self._may_handle(each, path, names) for each in self._frameworks_of(path))
+        return self._near(path) if may_handle else []
+
+    def _may_serve_tests(self, symbol: Symbol) -> bool:
+        """Whether it is a test's own, or a function or class that a test with routes hands on."""
+        if is_test_path(symbol.path) or (symbol.kind != "function" and not symbol.is_type):
+            return is_test_path(symbol.path)
+        files = {path for each in self._frameworks_of(symbol.path) for path in self._files(each)}
+        holders = files.intersection(self._snapshot.files_with_word(symbol.name)) if files else ()
+        tests = map(self._snapshot.file, sorted(filter(is_test_path, holders)))
+        return any(use.kind == "use" for file in tests for use in file.uses_of(symbol.name))
+
     def _may_handle(self, framework: Framework, path: str, names: list[str]) -> bool:
-        """A cheap test, which spares most questions the reading of all routes."""
-        language = self._snapshot.language_of(path)
-        if not (language and language.name in framework.languages and self._is_used(framework)):
-            return False
         if framework.handlers and re.search(framework.handlers, path):
             return True
         files = set(self._files(framework))
@@ -167,20 +185,31 @@ class Routes:
         return path in files or not all(map(files.isdisjoint, mentions))
 
     def _reading(self, framework: Framework) -> _Reading:
+        if not self._is_used(framework):
+            return _Reading()
+        files = self._files(framework)
+
         def read() -> _Reading:
-            if not self._is_used(framework) or (framework.words and not self._files(framework)):
+            if framework.words and not files:
                 return _Reading()
             from nib_indexer.frameworks.flow import Flow  # Only now are parsers loaded.
 
             flow = Flow(self._snapshot, self._syntax)
-            reader = resolve_name(framework.reader)(framework, flow, self._files(framework))
+            reader = resolve_name(framework.reader)(framework, flow, files)
             return _Reading(list(reader.read()), flow.unread)
 
-        return self._snapshot.cached((framework, "routes"), read)
+        return self._snapshot.cached((framework, "routes", *files), read)
 
     def _is_used(self, framework: Framework) -> bool:
+        """Prose and other languages do not count: "express" is an ordinary word."""
+
+        def counts(path: str) -> bool:
+            language = self._snapshot.language_of(path)
+            return language.name in framework.languages if language else not is_prose(path)
+
         def check() -> bool:
-            return any(map(self._snapshot.files_with_word, framework.packages))
+            holders = map(self._snapshot.files_with_word, framework.packages)
+            return any(counts(path) for paths in holders for path in paths)
 
         return self._snapshot.cached((framework, "is used"), check)
 
@@ -192,11 +221,12 @@ class Routes:
             return [
                 path
                 for path in paths
+                if self._with_tests or not is_test_path(path)
                 if (language := snapshot.language_of(path)) and language.name in framework.languages
                 if re.search(framework.sign, snapshot.data(path))
             ]
 
-        return snapshot.cached((framework, "files"), find)
+        return snapshot.cached((framework, "files", self._with_tests), find)
 
 
 def _least_unknown(routes: list[Route]) -> tuple[int, int]:

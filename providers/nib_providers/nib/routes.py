@@ -10,7 +10,7 @@ from nib_providers.nib.hits import route_hit
 from nib_providers.nib.reply import Reply, counted, quoted, some
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Covers, Route
+    from nib_indexer import Analysis, Covers, Route, Routes
 
 _URL_IN_PROSE = re.compile(r"""(?<![^\s`'"(])(?:[A-Z]{3,7} +)?(?:https?://|/)[^\s`'",]*""")
 _PREFIXES = "A proxy, a setting or the client may add a prefix."
@@ -49,16 +49,16 @@ def _fitting(analysis: Analysis, reply: Reply, request: Request) -> list[Route]:
     found = [route for route, _ in fits]
     if any(how.literals or route.pattern == request.url for route, how in fits):
         return found
-    if near := [each for each in _nearly(analysis, request) if each not in found]:
+    if near := [each for each in _nearly(analysis.routes, request) if each not in found]:
         start = f"after the first {len(found)}, routes only" if found else "no route fits it; these"
         reply.headnote(f"{start} end like {quoted(request.url)}. {_PREFIXES}")
     return found + near
 
 
-def _nearly(analysis: Analysis, request: Request) -> list[Route]:
-    if any(how.literals for _, how in analysis.routes.serving(request._replace(method="ANY"))):
+def _nearly(routes: Routes, request: Request) -> list[Route]:
+    if any(how.literals for _, how in routes.serving(request._replace(method="ANY"))):
         return []  # The path is there, and only the method is wrong.
-    fits = analysis.routes.ending_like(request) or analysis.routes.without_prefix(request)
+    fits = routes.ending_like(request) or routes.without_prefix(request)
     return [route for route, _ in fits]
 
 
@@ -79,21 +79,22 @@ def why_none(analysis: Analysis, name: str) -> str:
 def show_those_in(analysis: Analysis, reply: Reply, question: str, covers: Covers) -> bool:
     """Show the handlers of the URLs in a question. Tell whether that answers it."""
     found: list[Route] = []
+    is_all = len(_URL_IN_PROSE.sub("", question).split()) <= _FEW_WORDS
+    routes = analysis.routes if is_all else analysis.routes.outside_tests
     for written in _URL_IN_PROSE.findall(question)[:_MAX_URLS]:
         request = Request.read(written.rstrip(".?!:;)"))
-        fits = analysis.routes.serving(request) if request else []
+        fits = routes.serving(request) if request else []
         fits = [(route, how) for route, how in fits if covers(route.path)]
         if request and (request.method != "ANY" or any(how.literals for _, how in fits)):
             found += [route for route, how in fits if how >= fits[0][1]]
         if request and request.method != "ANY" and not fits:
-            near = [each for each in _nearly(analysis, request) if covers(each.path)][:2]
+            near = [each for each in _nearly(routes, request) if covers(each.path)][:2]
             found += near
             if near:
                 reply.headnote(
                     f"no route fits it; these end like {quoted(request.url)}. {_PREFIXES}"
                 )
     found = list(dict.fromkeys(found))
-    is_all = len(_URL_IN_PROSE.sub("", question).split()) <= _FEW_WORDS
     shown = found[: _MAX_SHOWN if is_all else 2]
     for route in shown:
         hit = route_hit(analysis.snapshot, route)
