@@ -12,6 +12,7 @@ from nib_indexer.base.paths import is_test_path, source_first
 from nib_indexer.frameworks import FRAMEWORKS
 from nib_indexer.frameworks.row import ANY, METHODS, ROUTE, Framework, Route
 from nib_indexer.frameworks.urls import Fit, fit, is_whole, unknown
+from nib_indexer.languages import BY_NAME
 from nib_indexer.model.facts import TYPE_KINDS, Symbol
 from nib_indexer.ranking.index.roles import is_prose
 
@@ -203,9 +204,10 @@ class Routes:
     def _is_used(self, framework: Framework) -> bool:
         """Prose and other languages do not count: "express" is an ordinary word."""
 
+        family = BY_NAME[framework.languages[0]].family
+
         def counts(path: str) -> bool:
-            language = self._snapshot.language_of(path)
-            return language.name in framework.languages if language else not is_prose(path)
+            return self._snapshot.family_of(path) in (family, "") and not is_prose(path)
 
         def check() -> bool:
             holders = map(self._snapshot.files_with_word, framework.packages)
