@@ -36,7 +36,7 @@ _MAJOR_VERSION = re.compile(r"v\d+")
 
 def parts_of(name: str) -> Parts:
     """`a::b`, `@a/b`, `<a/b>` and `a.b()` all give ("a", "b")."""
-    return tuple(filter(None, (each.strip("@<>()!\"'` ") for each in _SEPARATOR.split(name))))
+    return tuple(filter(None, (each.strip("@<>()\"'` ") for each in _SEPARATOR.split(name))))
 
 
 class Meant(NamedTuple):
@@ -71,7 +71,7 @@ class ThirdParty:
 
     def uses(self, name: str) -> Findings:
         """Return the best step on each line that uses a name, or else imports it as a package."""
-        wanted, found = parts_of(name), Findings()
+        wanted, found = self._wanted(name), Findings()
         for file in self._files(wanted, found):
             uses = found.seen[file.path] = _uses_of(file, wanted)
             for use, meant in self._matching(file, uses, wanted):
@@ -108,7 +108,7 @@ class ThirdParty:
 
     def calls_in(self, node: Node, name: str) -> list[Step]:
         """Return the calls that a symbol makes to a name, each at its call."""
-        if isinstance(node, str) or not (wanted := parts_of(name)):
+        if isinstance(node, str) or not (wanted := self._wanted(name)):
             return []
         file = self._snapshot.file(node.path)
         inside = (use for use in _uses_of(file, wanted) if node.start <= use.offset < node.end)
@@ -150,7 +150,7 @@ class ThirdParty:
 
     def imported_as(self, name: str) -> list[str]:
         """Return in full what a few of the files that hold a name import under it."""
-        wanted = parts_of(name)
+        wanted = self._wanted(name)
         found = (
             ".".join(whole)
             for file in islice(self._files(wanted, Findings()), _SAMPLE)
@@ -159,6 +159,15 @@ class ThirdParty:
             if not self._syntax.files_reached(file, each)
         )
         return list(dict.fromkeys(found))
+
+    def _wanted(self, name: str) -> Parts:
+        """A `!` is a part of a method's name in Ruby, and only follows a macro's in Rust."""
+        parts = parts_of(name)
+        if parts and parts[-1].endswith("!"):
+            files = self._files(parts, Findings())
+            if not any(file.uses_of(parts[-1]) for file in files):
+                return *parts[:-1], parts[-1].rstrip("!")
+        return parts
 
     def _files(self, wanted: Parts, found: Findings) -> Iterator[SourceFile]:
         snapshot = self._snapshot

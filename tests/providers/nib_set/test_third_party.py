@@ -149,3 +149,17 @@ def test_a_variable_that_many_files_import_is_among_the_most_used(ask_about):
     files = {f"use{n}.py": "from kit import builder\nlog = builder\nprint(log)" for n in range(20)}
     answer = ask_about({**files, "kit.py": "builder = object()"})("outline")
     assert answer.text.partition("most used")[2].splitlines()[1].startswith("kit.py:1 variable")
+
+
+def test_an_exclamation_mark_is_part_of_a_method_but_not_of_a_macro(ask_about):
+    ask = ask_about("""
+        #- story.rb
+        class Story < ActiveRecord::Base
+          def gently = save
+          def loudly = save!
+        end
+        #- src/lib.rs
+        fn greet() { println!("hello"); }
+    """)
+    assert ask("references", symbol="save!").locations == ["story.rb:3"]
+    assert ask("references", symbol="println!").locations == ["src/lib.rs:1"]
