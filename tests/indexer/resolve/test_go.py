@@ -159,3 +159,24 @@ def test_repeated_constants_function_types_and_parameters_named_like_packages(ch
         func all(pick trace.Picker) { trace.Packet.{>on}Enabled(); pick().{>on}Enabled() }
         func one(trace trace.Target) { trace.{>on}Enabled() }
     """)
+
+
+def test_one_var_declares_several_names(check):
+    check("""
+        #- go.mod
+        module example.com/pens
+        #- pens.go
+        package pens
+
+        type Pen struct{}
+        type Ink struct{}
+
+        func (Pen) {=pen}Use() {}
+        func (Ink) {=ink}Use() {}
+        func both() (*Pen, *Ink) { return nil, nil }
+        func run() {
+            var a, b = both()
+            var c, d = Pen{}, Ink{}
+            a.{>pen}Use(); b.{>ink}Use(); c.{>pen}Use(); d.{>ink}Use()
+        }
+    """)

@@ -25,9 +25,9 @@
   (implicit_length_array_type (struct_type) @object) (pointer_type (struct_type) @object)
   (parameter_declaration type: [(struct_type) (interface_type)] @object)
   (channel_type (struct_type) @object) (type_assertion_expression type: (interface_type) @object)])
-(const_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.constant
+(const_spec . name: (identifier) @name . value: (expression_list . (_) @value)) @definition.constant
 (const_spec name: (identifier) @name type: (_)? @type) @definition.constant
-(var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @definition.variable
+(var_spec . name: (identifier) @name . value: (expression_list . (_) @value)) @definition.variable
 (var_spec name: (identifier) @name type: (_)? @type) @definition.variable
 
 ; Scopes and locals. A function's body is no scope of its own: it shares that of the parameters.
@@ -94,6 +94,8 @@
 (expression_list . (_) . (_)) @operands @expression.tuple
 ([(short_var_declaration left: (expression_list . (_) . (_)) @target right: (_) @operand)
   (receive_statement left: (_) @target right: (_) @operand)] @expression.assign)
+(var_spec . name: (_) . name: (_) !type) @operands @expression.tuple
+(var_spec . name: (_) . name: (_) !type value: (_) @operand) @target @expression.assign
 (range_clause left: (_) @target right: (_) @operand) @expression.iterate
 (_ result: (parameter_list) @operands @expression.results)
 (generic_type type: (_) @operand type_arguments: (_) @operands) @expression.apply
