@@ -43,6 +43,7 @@ class Doubt(Enum):
     NAMED_AS_DATA = "`:{}` may only be data"
     REBOUND_SELF = "a block may call `{}` on another `self`"
     SYNTAX_ERRORS = "the file has syntax errors"
+    OUT_OF_TIME = "there was no time left to check it"
     BY_NAME = "{} is matched by name"
     TEXT = "in a comment, string or other text"
     PROPERTY = "a template may read it as `{}`"

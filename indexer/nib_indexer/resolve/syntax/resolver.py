@@ -47,7 +47,8 @@ class SyntaxResolver:
 
     def resolve(self, file: SourceFile, uses: Sequence[Use], deadline: float) -> list[Verdict]:
         self._engine.make_room()
-        return [self._verdict(file, use) for use in uses]
+        late = Verdict(Grade.GUESS, reason=Reason(Doubt.OUT_OF_TIME))
+        return [late if self._index.out_of_time else self._verdict(file, use) for use in uses]
 
     def guesses(self, file: SourceFile, use: Use, verdict: Verdict) -> tuple[Target, ...]:
         """Return what a use that is not settled may mean, likeliest first."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Final, NamedTuple, TypeVar
 
 from nib_indexer.model.facts import Symbol
@@ -12,6 +12,7 @@ from nib_indexer.model.skeleton import BindingKind
 
 _MAX_OPTIONS = 64
 _MAX_DEPTH = 4
+_MAX_PIECES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,22 +95,40 @@ Substitution = tuple[tuple[TypeVariable, "Value"], ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class _Nesting:
+    """Substitutions hold one value many times over, so each is hashed only once."""
+
+    _hash: int = field(default=0, init=False, compare=False, repr=False)
+
+    def _hashed(self, *parts: object) -> int:
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash(parts))
+        return self._hash
+
+
+@dataclass(frozen=True, slots=True)
+class Record(_Nesting):
     """An object or a type whose members are written out in a scope."""
 
     path: str
     scope: int
     substitution: Substitution = ()
 
+    def __hash__(self) -> int:
+        return self._hashed(self.path, self.scope, self.substitution)
+
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class Function(_Nesting):
     """A function, a lambda or the type of one, by its scope."""
 
     path: str
     scope: int
     substitution: Substitution = ()
     receiver: Value = None
+
+    def __hash__(self) -> int:
+        return self._hashed(self.path, self.scope, self.substitution, self.receiver)
 
 
 class Parameter(NamedTuple):
@@ -242,21 +261,41 @@ def substitute(value: Value, mapping: Mapping[TypeVariable, Value]) -> Value:
     return value
 
 
-def pruned(value: Value, depth: int = _MAX_DEPTH) -> Value:
+def pruned(value: Value) -> Value:
     """Forget what lies deep inside a value, or a chain of generic calls would make it swell."""
+    for depth in range(_MAX_DEPTH, -1, -1):
+        value = _cut(value, depth)
+        if not any(islice(_pieces(value), _MAX_PIECES, None)):
+            return value
+    return None
+
+
+def _pieces(value: Value) -> Iterator[bool]:
+    """Yield once for each value inside a value, which is what comparing it costs."""
+    yield True
+    inner: Iterable[Value] = ()
+    match value:
+        case Instance(_, inner) | Foreign(_, inner) | Union(inner) | Intersection(inner):
+            pass
+        case Record() | Function() | Signature():
+            inner = (each for _, each in value.substitution)
+    for each in inner:
+        yield from _pieces(each)
+
+
+def _cut(value: Value, depth: int) -> Value:
     match value:
         case Instance() | Foreign() if value.arguments:
-            inner = (pruned(each, depth - 1) if depth else None for each in value.arguments)
+            inner = (_cut(each, depth - 1) if depth else None for each in value.arguments)
             return replace(value, arguments=tuple(inner))
         case Record() | Function() | Signature() if value.substitution:
             kept = (
-                (v, pruned(each, depth - 2) if depth > 1 else None)
-                for v, each in value.substitution
+                (v, _cut(each, depth - 2) if depth > 1 else None) for v, each in value.substitution
             )
             return replace(value, substitution=tuple(kept))
         case Union(parts) | Intersection(parts) if parts:
             join = union if isinstance(value, Union) else intersection
-            return join(pruned(each, depth) for each in parts)
+            return join(_cut(each, depth) for each in parts)
     return value
 
 
