@@ -159,3 +159,16 @@ def test_macros_that_stand_for_attributes(check):
           LIB_CATCH_STD
         }
     """)
+
+
+def test_the_iterator_of_a_container_is_written_out(check):
+    check("""
+        #- a.cc
+        struct Pen { void {=draw}draw() {} };
+        struct Ink { void draw() {} };
+        void run(std::vector<Pen*> pens, std::map<int, Pen> by_size) {
+          for (std::vector<Pen*>::iterator at = pens.begin();;) (*at)->{>draw}draw();
+          std::map<int, Pen>::const_iterator found = by_size.find(1);
+          found->second.{>draw}draw();
+        }
+    """)

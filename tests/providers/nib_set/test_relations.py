@@ -327,3 +327,25 @@ def test_brackets_in_a_filter_are_first_part_of_a_name(ask_about, path):
 def test_an_impossible_argument_is_refused(shop, tool, arguments):
     with pytest.raises(ToolError):
         shop(tool, **arguments)
+
+
+def test_a_static_field_is_the_same_where_it_gets_its_storage(ask_about):
+    ask = ask_about("""
+        #- pen.h
+        struct Pen { static const int most = 1; int left() { return most; } };
+        #- pen.cc
+        #include "pen.h"
+        const int Pen::most;
+    """)
+    assert ask("references", symbol="pen.cc:2").names == ["Pen.left"]
+
+
+def test_a_conversion_into_a_foreign_rust_type_may_be_ours(ask_about):
+    ask = ask_about("""
+        #- src/lib.rs
+        struct Cart;
+        impl From<Cart> for String { fn from(_: Cart) -> String { String::new() } }
+        fn ours(cart: Cart) { String::from(cart); }
+        fn theirs() { String::from("text"); }
+    """)
+    assert ask("references", symbol="src/lib.rs::String.from").names == ["ours?"]

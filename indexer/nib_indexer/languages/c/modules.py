@@ -107,7 +107,7 @@ class CModules(ModuleSystem):
 
     def package_of(self, symbol: Symbol) -> str:
         """A function belongs to the header that declares it, and a member to its type."""
-        if symbol.kind in ("method", "field") and (owner := self.engine.owner(symbol)):
+        if symbol.kind in ("method", "field") and (owner := self._owner(symbol)):
             return self.package_of(owner)
         if symbol.kind in ("class", "struct") and not symbol.is_declaration:
             # The specializations of a template are types of their own.
@@ -123,6 +123,15 @@ class CModules(ModuleSystem):
         return (
             self.package_of(whole) if whole != symbol and whole.kind in TYPE_KINDS else whole.path
         )
+
+    def _owner(self, member: Symbol) -> Symbol | None:
+        """`int Type::count;` gives storage to a field that its type declares elsewhere."""
+        if (owner := self.engine.owner(member)) or member.kind != "field":
+            return owner
+        included = self._includes(member.path)
+        namesakes = self.index.definitions(member.name)
+        twins = (e for e in namesakes if e.qualified == member.qualified and e.path in included)
+        return next(filter(None, map(self.engine.owner, twins)), None)
 
     def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
         is_hidden = "static" in symbol.modifiers and symbol.kind in ("function", "variable")

@@ -11,9 +11,11 @@ from nib_indexer.model.skeleton import Expression, ScopeKind, Span
 from nib_indexer.model.source import SourceFile, Use
 from nib_indexer.model.verdict import Doubt
 from nib_indexer.resolve.syntax.library import Protocol
-from nib_indexer.resolve.syntax.meaning import UNKNOWN, Meaning, Role
+from nib_indexer.resolve.syntax.meaning import UNKNOWN, ForeignMember, Meaning, Role
 from nib_indexer.resolve.syntax.rules import IMPOSSIBLE, TypeRules
 from nib_indexer.resolve.syntax.values import (
+    Class,
+    External,
     Foreign,
     Instance,
     Value,
@@ -89,6 +91,9 @@ class CTypes(TypeRules):
         """In the body of a macro, `->` is not told from `.`."""
         if isinstance(receiver, Foreign) and receiver.name == POINTER:
             return self.engine.member(argument(receiver, 0), name, asker, role)
+        if isinstance(receiver, Class) and name.endswith("iterator"):
+            nested = self.engine.in_library(receiver.instance, name, receiver, asker)
+            return Meaning((ForeignMember(nested.name, Class(nested.value)),)) if nested else found
         return found
 
     def label(self, file: SourceFile, label: Span) -> Meaning:
@@ -149,6 +154,11 @@ class CTypes(TypeRules):
 
 class CppTypes(CTypes):
     overloads = "best"
+
+    def value_apply(self, file: SourceFile, node: Expression) -> Value:
+        value = super().value_apply(file, node)
+        is_container = isinstance(value, External) and value.last_name in self.library.types
+        return Class(self.type_apply(file, node)) if is_container else value
 
     def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
         is_instantiated = file.facts.expression_at(call.operands[0], "apply")

@@ -240,8 +240,12 @@ class RustTypes(TypeRules):
         call = file.facts.call_of(offset + len(name))
         if not (isinstance(trait, External | Foreign) and call and found.is_external):
             return found
-        if isinstance(receiver, Foreign) or not self._is_implemented(trait.name.split(".")[-1]):
+        if isinstance(receiver, Foreign):
             return found
+        written = trait.origin if isinstance(trait, Foreign) and trait.origin else trait.name
+        last = written.rpartition(".")[2]
+        if not self._is_implemented(last):
+            return self._with_conversions(file, call, last, name, found)
         first = next(iter(self.values(file, call.operands[1:2])), OPAQUE)
         own = self.engine.member(first, name, file, role)
         takes_self = any(self._takes_self(each) for each in self.index.definitions(name))
@@ -303,6 +307,18 @@ class RustTypes(TypeRules):
         is_method = symbol.kind == "method" and symbol.path.endswith(".rs")
         parameters = self.engine.parameters(self.engine.function_of(symbol)) if is_method else ()
         return any(each.kind == BindingKind.RECEIVER for each in parameters[:1])
+
+    def _with_conversions(
+        self, file: SourceFile, call: Expression, foreign: str, name: str, found: Meaning
+    ) -> Meaning:
+        """`impl From<Cart> for String` adds to a library's type, for arguments that are ours."""
+        given = self.values(file, call.operands[1:])
+        if not any(isinstance(each, Instance) for each in given):
+            return found
+        methods = (each for each in self.index.definitions(name) if each.owner_name == foreign)
+        if ours := [each for each in methods if self.engine.owner(each) is None]:
+            return meaning_of(ours).undecided(Doubt.OVERLOADED, name)
+        return found
 
     def _under_another_name(self, receiver: Value, name: str) -> Meaning:
         """An `impl` may name its type by an alias."""

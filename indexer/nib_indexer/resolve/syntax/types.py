@@ -7,7 +7,7 @@ from dataclasses import replace
 from nib_indexer.model.facts import TYPE_KINDS, VARIABLE_KINDS, Symbol
 from nib_indexer.model.skeleton import BindingKind, ScopeKind, Span
 from nib_indexer.model.source import SourceFile
-from nib_indexer.resolve.syntax.meaning import Definition, Meaning, Role
+from nib_indexer.resolve.syntax.meaning import Definition, ForeignMember, Meaning, Role
 from nib_indexer.resolve.syntax.memo import memoised
 from nib_indexer.resolve.syntax.part import Part
 from nib_indexer.resolve.syntax.values import (
@@ -67,7 +67,10 @@ class Types(Part):
     def as_type(self, meaning: Meaning, asker: SourceFile) -> Value:
         if not meaning.is_proven:
             return None
-        if isinstance(outside := meaning.definitions[0], External):
+        outside = meaning.definitions[0]
+        if isinstance(outside, ForeignMember) and isinstance(outside.value, Class):
+            return outside.value.instance
+        if isinstance(outside, External):
             return self.rules(asker).foreign_type(outside.name, ())
         # Of a struct and the typedef of its name, the struct says more.
         real = (each for each in meaning.symbols if each.kind in TYPE_KINDS - {"type"})
