@@ -223,3 +223,19 @@ def test_members_that_a_call_cannot_mean(check):
             }
         }
     """)
+
+
+def test_the_sdk_opens_namespaces_and_a_package_may_be_a_project_of_ours(check):
+    check("""
+        #- Shop.Core/Shop.Core.csproj
+        <Project />
+        #- Shop.Core/Settings.cs
+        namespace Microsoft.Extensions.Configuration;
+        public static class Settings {
+            public static string {=required}Required(this IConfiguration all) => "";
+        }
+        #- Sample/Sample.csproj
+        <Project><ItemGroup><PackageReference Include="Shop.Core" /></ItemGroup></Project>
+        #- Sample/Program.cs
+        class Program { string Read(IConfiguration all) => all.{>required}Required(); }
+    """)

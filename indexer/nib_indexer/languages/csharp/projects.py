@@ -13,6 +13,15 @@ from nib_indexer.base.paths import folders_above
 from nib_indexer.model.index import Index
 
 _INHERITED = ("Directory.Build.props", "Directory.Build.targets")
+_IMPLICIT = (
+    "System",
+    *(f"System.{each}" for each in ("Collections.Generic", "IO", "Linq", "Net.Http")),
+    *(f"System.{each}" for each in ("Net.Http.Json", "Threading", "Threading.Tasks")),
+    *(f"Microsoft.AspNetCore.{each}" for each in ("Builder", "Hosting", "Http", "Routing")),
+    *(f"Microsoft.Extensions.{each}" for each in ("Configuration", "DependencyInjection")),
+    *(f"Microsoft.Extensions.{each}" for each in ("Hosting", "Logging")),
+)
+"""The SDKs open these everywhere, and that is why projects put their extension methods there."""
 
 
 class Using(NamedTuple):
@@ -52,10 +61,13 @@ class Projects:
 
     def _usings(self, project: str | None) -> list[Using]:
         items = () if project is None else self._items(project, "Using")
-        return [Using(each.get("Include", ""), each.get("Alias", "")) for each in items]
+        written = (Using(each.get("Include", ""), each.get("Alias", "")) for each in items)
+        return [*written, *map(Using, _IMPLICIT)]
 
     def _referenced(self, project: str) -> Iterator[str]:
         """A source file that is linked in counts as a reference to the project that holds it."""
+        for item in self._items(project, "PackageReference"):  # Ours, as it is published.
+            yield from map(dirname, self._index.files_named(f"{item.get('Include')}.csproj"))
         for item in self._items(project, "ProjectReference", "Compile"):
             written = item.get("Include", "").replace("\\", "/")
             if "$(" not in written:
