@@ -195,3 +195,16 @@ def test_library_constructors_stars_and_super_in_an_object(check):
             val own = object : Node<Nothing>(listOf()) { fun go() = super.{>walk}walk() }
         }
     """)
+
+
+def test_a_constructor_in_a_comment_hides_nothing(check):
+    check("""
+        #- Pen.kt
+        package shop
+        // class Sample
+        //     constructor(width: Int) is how it would read
+        class Pen { fun {=draw}draw() {} }
+        #- Use.kt
+        package app
+        fun run(pen: shop.Pen) = pen.{>draw}draw()
+    """)

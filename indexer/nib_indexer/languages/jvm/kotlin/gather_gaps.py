@@ -34,8 +34,8 @@ _HIDDEN = [
     for pattern in (
         # `class Cart`, with `private constructor(` on a line of its own
         rb"\bclass \w+(?:<.*>)?\n"
-        rb"((?:[ \t]*(?:@[\w.:]+(?:\(.*\))?|private|internal|protected|public|actual|//.*)\s+){0,9}"
-        rb"[ \t]*constructor)",
+        rb"((?:[ \t]*(?:@[\w.:]+(?:\(.*\))?|private|internal|protected|public|actual|//.*+)\s+)"
+        rb"{0,9}[ \t]*constructor)",
         # `: Priced by price {`, whose class body would be taken for a lambda
         rb"(?m)^(?!.*\bva[lr] [^()\n]*$).*?[\w>] (by [\w.]+(?:\(.*\))?) \{$",
         rb"(?m)^[ \t]+(where \w+ : [^{=\n]*)",
