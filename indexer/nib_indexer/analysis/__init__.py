@@ -83,6 +83,11 @@ class Analysis:
     def identity(self, symbol: Symbol) -> SymbolId:
         return self._syntax.identity(symbol)
 
+    def outermost(self, namesakes: Sequence[Symbol]) -> list[Symbol]:
+        """Leave out those that only share an address because what holds them has no name."""
+        named = [each for each in namesakes if not self._syntax.is_in_unnamed_scope(each)]
+        return named or list(namesakes)
+
     def exposures(self, symbol: Symbol) -> list[Exposure]:
         """Return the ways in which a symbol may be reached although no code names it."""
         return list(exposures(self.snapshot, self._syntax, symbol))

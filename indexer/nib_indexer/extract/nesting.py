@@ -153,7 +153,9 @@ class Nesting:
         if kind == holder.kind == ScopeKind.FUNCTION and holder.end == end and holder.body > start:
             return  # `f = () => ...` has opened this function's scope already.
         if "owner" in captures and kind == ScopeKind.TYPE:
-            owner = self._file.last_name(span_of(captures["owner"]))
+            written = span_of(captures["owner"])
+            words = re.findall(r"\w+", self._file.span(*written))  # Of such as `&str` or `[u8]`.
+            owner = self._file.last_name(written) or (words[-1] if words else "_")
             prefix += f"{owner}."
             self._draft.link_keys.add(link_key("extends", owner))
         body = _body_of(captures, start) if kind == ScopeKind.FUNCTION else start

@@ -28,6 +28,8 @@ def subject_of(
     snapshot, place = analysis.snapshot, address.resolve(analysis, written)
     match place:
         case address.Named(symbols) if _are_different_members(analysis, symbols):
+            if not _are_different_members(analysis, outer := analysis.outermost(symbols)):
+                return list(outer)
             if of_methods:
                 return [each for each in symbols if each.kind != "field"] or list(symbols)
             address.Ambiguous(written, symbols).explain(snapshot, reply)

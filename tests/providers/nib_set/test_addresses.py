@@ -220,3 +220,21 @@ def test_the_members_of_specializations_have_addresses_of_their_own(ask_about):
     assert [hit.start for hit in ask("references", symbol="box.h::Box.size").hits] == [3]
     assert [hit.start for hit in ask("references", symbol="Box<string>.size").hits] == [7]
     assert [hit.start for hit in ask("find_symbol", name="Box::get").hits] == [3, 7]
+
+
+def test_an_enums_method_is_not_confused_with_those_of_its_constants(ask_about):
+    ask = ask_about("""
+        #- State.java
+        enum State {
+            OPEN { void read() {} },
+            SHUT { void read() {} };
+            abstract void read();
+            static void run(State state) { state.read(); }
+        }
+    """)
+    assert ask("references", symbol="State.read").names == ["State.run"]
+
+
+def test_a_method_of_a_primitive_type_is_named_after_it(ask_about):
+    ask = ask_about({"src/lib.rs": "trait Loud { fn up(); }\nimpl Loud for &'_ str { fn up() {} }"})
+    assert "str.up" in ask("outline", path="src/lib.rs").names

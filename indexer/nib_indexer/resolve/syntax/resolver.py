@@ -97,6 +97,10 @@ class SyntaxResolver:
         is_nested = facts.scopes[binding.scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK)
         return is_nested and binding.kind == BindingKind.SYMBOL and symbol.kind != "method"
 
+    def is_in_unnamed_scope(self, symbol: Symbol) -> bool:
+        """As a member of an anonymous class is, or of the body of an enum's constant."""
+        return self._engine.home_of(symbol) is not None
+
     def is_constructor(self, symbol: Symbol) -> bool:
         names = self._engine.rules_of(self._index.language_of(symbol.path)).constructor_names
         return symbol.kind == "method" and symbol.name in (names or [symbol.owner_name])
