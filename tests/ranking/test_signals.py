@@ -60,12 +60,6 @@ ISSUE = "Prices are rounded down\nEach price that I round comes out too low."
             "Prices are rounded down\nEach price comes out too low with `half_up` set.",
         ),
         (
-            "test_path",
-            {"app/atlas.py": ROUNDS},
-            {"app/ledger.py": ROUNDS, "tests/test_ledger.py": "def test_prices_too_low(): ...\n"},
-            ISSUE,
-        ),
-        (
             "said",
             {"app/a.py": "def rounds(price):\n    return price\n"},
             {"app/b.py": "def round(prices):\n    return price\n"},

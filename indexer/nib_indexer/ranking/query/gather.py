@@ -182,11 +182,9 @@ class _Inquiry:
     def _weigh_candidates(self) -> None:
         """Add the signals that bring in no one new."""
         question, evidence = self.question, self.evidence
-        tests = [match.path for match in self.texts.leading if role_of(match.path) is Role.TEST]
         if evidence.wants("tested"):
+            tests = [each.path for each in self.texts.leading if role_of(each.path) is Role.TEST]
             neighbours.add_tested(evidence, tests)
-        if evidence.wants("test_path"):
-            neighbours.add_test_paths(evidence, tests)
         if evidence.wants("pair"):
             clues.add_pairs(self.lexicon, question, evidence)
         if evidence.wants("said"):

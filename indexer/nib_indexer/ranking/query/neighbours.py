@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from posixpath import splitext
 from typing import TYPE_CHECKING, TypeVar
 
 from nib_indexer.analysis import Analysis
 from nib_indexer.model.facts import CALLABLE_KINDS, Symbol, link_key
 from nib_indexer.ranking.index.roles import Role, role_of
-from nib_indexer.ranking.index.terms import count_terms, distinct_terms, parts_of
+from nib_indexer.ranking.index.terms import count_terms, parts_of
 from nib_indexer.ranking.query.clues import specificity
 from nib_indexer.ranking.query.places import stem_of
 
@@ -79,27 +78,6 @@ def add_tested(evidence: Evidence, tests: Iterable[str]) -> None:
         own = _subject_of(path)
         if own and role_of(path) is Role.SOURCE:
             evidence.add_file(path, "tested", sum(w for subject, w in subjects if subject == own))
-
-
-def add_test_paths(evidence: Evidence, tests: Iterable[str]) -> None:
-    """Credit the paths that read like those of the best matching tests, which speak as users do."""
-    worth: Counter[str] = Counter()
-    for test, share in _by_position(tests):
-        worth.update(dict.fromkeys(_path_terms(test).difference(_TEST_MARKS), share))
-    shared = {path: _path_terms(path) & worth.keys() for path in evidence.files}
-    holders = Counter(term for terms in shared.values() for term in terms)
-    likeness = {
-        path: math.fsum(worth[term] * math.log(len(shared) / holders[term]) for term in terms)
-        for path, terms in shared.items()
-        if role_of(path) is Role.SOURCE
-    }
-    if best := max(likeness.values(), default=0):
-        for path, like in likeness.items():
-            evidence.add_file(path, "test_path", like / best)
-
-
-def _path_terms(path: str) -> set[str]:
-    return distinct_terms(splitext(path)[0].encode())
 
 
 def _subject_of(path: str) -> list[str]:
