@@ -66,8 +66,10 @@ class Calls:
         if isinstance(node, str):
             return []
         uses = [] if node.kind == ROUTE else self._references.of(node, among)
-        sent = self._messages.senders(node)
-        return [*self.requests(node), *sent, *(step for step in uses if step.kind != "import")]
+        uses = [step for step in uses if step.kind != "import"]
+        if self._references.was_cut and self._references.is_late:  # The answer is partial anyway.
+            return uses
+        return [*self.requests(node), *self._messages.senders(node), *uses]
 
     def requests(self, handler: Symbol) -> list[Step]:
         """Return the routes of a handler and, as guesses, the code whose URL fits one."""

@@ -124,10 +124,9 @@ class Leads:
         node, routes = step.node, self._analysis.routes
         if is_test_path(step.path) or not self._snapshot.facts(step.path).is_parsed:
             return step
-        for route in routes.within(step.path):
+        for route in routes.unnamed_in(step.path):
             start, end = route.span
-            is_inside = route.path == step.path and start <= step.offset < end
-            if is_inside and not route.handler and (isinstance(node, str) or node.start <= start):
+            if start <= step.offset < end and (isinstance(node, str) or node.start <= start):
                 return step._replace(node=routes.handler_of(route))
         return step
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
@@ -35,7 +36,7 @@ _PREFETCHED_FILES = 64
 
 class References:
     def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, chain: Chain) -> None:
-        self._seconds = limits.PARTIAL_ANSWER_SECONDS - _SECONDS_TO_REPLY
+        self._seconds = math.inf
         self.was_cut = False
         """Whether the deadline has stopped any search."""
         self._snapshot = snapshot
@@ -46,7 +47,12 @@ class References:
 
     def stop_after(self, seconds: float) -> None:
         """End searches once the call has taken this long."""
-        self._seconds = min(self._seconds, seconds)
+        self._seconds = seconds
+
+    @property
+    def is_late(self) -> bool:
+        latest = limits.PARTIAL_ANSWER_SECONDS - _SECONDS_TO_REPLY
+        return self._chain.call.elapsed > min(self._seconds, latest)
 
     def of(self, symbol: Symbol, among: Collection[Symbol] = ()) -> list[Step]:
         """Return the uses of a symbol, with those of its overloads if it is `among` them."""
@@ -85,7 +91,7 @@ class References:
             for number in itertools.count():
                 if not usage.unchecked or is_enough():
                     break
-                if self._chain.call.elapsed > self._seconds:
+                if self.is_late:
                     self.was_cut = True
                     usage.end_round()
                     break

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
-from nib_indexer.base.paths import is_test_path, source_first
+from nib_indexer.base.paths import is_test_path, is_vendored, source_first
 from nib_indexer.frameworks import FRAMEWORKS
 from nib_indexer.frameworks.row import ANY, METHODS, ROUTE, Framework, Route
 from nib_indexer.frameworks.urls import Fit, fit, is_whole, unknown
@@ -158,6 +158,13 @@ class Routes:
         names = [
             each.name for each in symbols if each.parent < 0 or each.kind in ("method", *TYPE_KINDS)
         ]
+        return self._in_file(path, names)
+
+    def unnamed_in(self, path: str) -> list[Route]:
+        """Return the routes of a file whose handlers have no name."""
+        return [each for each in self._in_file(path, []) if not each.handler and each.path == path]
+
+    def _in_file(self, path: str, names: list[str]) -> list[Route]:
         near = (self if is_test_path(path) else self.outside_tests)._concerning(path, names)
         return [each for each in near if path in (each.path, each.registered_in)]
 
@@ -211,7 +218,7 @@ class Routes:
 
         def check() -> bool:
             holders = map(self._snapshot.files_with_word, framework.packages)
-            return any(counts(path) for paths in holders for path in paths)
+            return any(counts(e) and not is_vendored(e) for paths in holders for e in paths)
 
         return self._snapshot.cached((framework, "is used"), check)
 
@@ -223,7 +230,7 @@ class Routes:
             return [
                 path
                 for path in paths
-                if self._with_tests or not is_test_path(path)
+                if not is_vendored(path) and (self._with_tests or not is_test_path(path))
                 if (language := snapshot.language_of(path)) and language.name in framework.languages
                 if re.search(framework.sign, snapshot.data(path))
             ]

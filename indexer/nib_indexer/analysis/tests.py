@@ -75,6 +75,7 @@ def select_tests(
     analysis: Analysis, walk: Walk, starts: Iterable[Step], depth: int, covers: Covers
 ) -> Selection:
     """Follow every way of up to `depth` uses, and the likelier of the longer ones."""
+    walk.spare_time()
     return _Search(analysis, walk, list(starts), depth, covers).run()
 
 

@@ -38,6 +38,10 @@ class Walk:
     def is_partial(self) -> bool:
         return self._stopped or self._references.was_cut or self._snapshot.out_of_time
 
+    def spare_time(self) -> None:
+        """Keep the first step from taking all the time, where it is worth nothing by itself."""
+        self._references.stop_after(self._deadline - _SECONDS / 2)
+
     def reach(self, starts: Iterable[Node], follow: Follow, depth: int) -> list[Step]:
         """Proven steps first, then source before tests, then nearer ones.
 

@@ -18,9 +18,10 @@ _TEST_PATH = re.compile(
     re.VERBOSE,
 )
 # Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.
+_VENDORED = re.compile(r"(^|/)(node_modules|third_?party|_?vendor(ed)?)/")
 _SIDE_FOLDER = re.compile(
-    r"""^(bench|demos?|docs?|example|samples|tutorials)/
-      | (^|/)(benches|benchmarks|_?examples|node_modules|third_?party|_?vendor(ed)?)/""",
+    rf"""^(bench|demos?|docs?|example|samples|tutorials)/
+      | (^|/)(benches|benchmarks|_?examples)/ | {_VENDORED.pattern}""",
     re.VERBOSE,
 )
 
@@ -38,6 +39,10 @@ def root_of(path: str) -> str:
 def is_test_path(path: str) -> bool:
     """Go by convention. A nested `test/` alone is not enough: `django/test/` is product code."""
     return _TEST_PATH.search(inside_root(path)) is not None
+
+
+def is_vendored(path: str) -> bool:
+    return _VENDORED.search(inside_root(path)) is not None
 
 
 def is_side_path(path: str) -> bool:

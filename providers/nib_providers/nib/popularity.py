@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from nib_indexer import TYPE_KINDS, Consult, is_test_path, language_of
+from nib_indexer import TYPE_KINDS, Consult, language_of, source_first
 
 if TYPE_CHECKING:
     from nib_indexer import Analysis, Snapshot, SourceFile, Symbol
@@ -60,7 +60,7 @@ def _sample(snapshot: Snapshot, name: str, holders: int) -> tuple[list[str], int
 
 def _outer_symbols(snapshot: Snapshot, folder: str) -> Iterator[Symbol]:
     code = [path for path in snapshot.paths_under(folder) if language_of(path)]
-    source = [path for path in code if not is_test_path(path)] or code
+    source = [path for path in code if not source_first(path)] or code
     # In a huge folder, the files near its top are the likeliest to be its interface.
     for path in sorted(source, key=lambda path: path.count("/"))[:_MAX_FILES]:
         snapshot.checkpoint()

@@ -90,7 +90,8 @@ def related(
     caveats.note_limits(reply, walk)
     steps = [step for step in found if within.covers(step.path)]
     if not found:
-        reply.note(f"no {relation} of {quoted(symbol)} in the indexed code.")
+        where = "the part that was searched" if walk.is_partial else "the indexed code"
+        reply.note(f"no {relation} of {quoted(symbol)} in {where}.")
         steps = unseen.instead_of_none(
             reply, analysis, relation, symbols_among(nodes), within.covers
         )

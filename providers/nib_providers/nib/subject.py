@@ -58,8 +58,7 @@ def _are_different_members(analysis: Analysis, symbols: list[Symbol]) -> bool:
 
 
 def _unnamed_handlers(analysis: Analysis, lines: address.Lines) -> list[Node]:
-    unnamed = (each for each in analysis.routes.within(lines.path) if not each.handler)
-    handlers = map(analysis.routes.handler_of, unnamed)
+    handlers = map(analysis.routes.handler_of, analysis.routes.unnamed_in(lines.path))
     return [e for e in handlers if address.Lines(e.path, e.start_line, e.end_line) == lines]
 
 

@@ -142,3 +142,9 @@ def test_a_file_that_trips_a_reader_costs_only_its_own_routes(ask_about, monkeyp
     answer = ask_about({"a.py": source, "b.py": source})("find_symbol", name="/x")
     assert answer.locations == ["a.py:3-4"]
     assert answer.text.startswith("Note: partial answer: not all routes of b.py")
+
+
+def test_the_routes_of_vendored_code_are_not_the_applications(ask_about):
+    app = "from flask import Flask\napp = Flask('a')\n@app.get('/%s')\ndef show(): ...\n"
+    ask = ask_about({"app.py": app % "ours", "vendor/kit/app.py": app % "theirs"})
+    assert ask("find_symbol", name="*", kind="route").locations == ["app.py:3-4"]
