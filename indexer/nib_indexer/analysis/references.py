@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,8 @@ _PREFETCHED_FILES = 64
 
 class References:
     def __init__(self, snapshot: Snapshot, syntax: SyntaxResolver, chain: Chain) -> None:
-        self._seconds = math.inf
+        self._seconds = limits.PARTIAL_ANSWER_SECONDS - _SECONDS_TO_REPLY
+        self._for_now = math.inf
         self.was_cut = False
         """Whether the deadline has stopped any search."""
         self._snapshot = snapshot
@@ -47,12 +49,20 @@ class References:
 
     def stop_after(self, seconds: float) -> None:
         """End searches once the call has taken this long."""
-        self._seconds = seconds
+        self._seconds = min(self._seconds, seconds)
+
+    @contextmanager
+    def stopping_after(self, seconds: float) -> Iterator[None]:
+        """Do as `stop_after` does, for a while only."""
+        self._for_now = seconds
+        try:
+            yield
+        finally:
+            self._for_now = math.inf
 
     @property
     def is_late(self) -> bool:
-        latest = limits.PARTIAL_ANSWER_SECONDS - _SECONDS_TO_REPLY
-        return self._chain.call.elapsed > min(self._seconds, latest)
+        return self._chain.call.elapsed > min(self._seconds, self._for_now)
 
     def of(self, symbol: Symbol, among: Collection[Symbol] = ()) -> list[Step]:
         """Return the uses of a symbol, with those of its overloads if it is `among` them."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 # A few steps from a common name lies the whole repository, which nobody waits for.
 _SECONDS = 8
+_SPARING_FIRST_SECONDS = 4
 _MAX_STEPS = 20_000
 
 
@@ -30,6 +32,7 @@ class Walk:
         self._snapshot = snapshot
         self._call = current_call.get() or CallContext()
         self._deadline = self._call.elapsed + _SECONDS
+        self._first_deadline = math.inf
         self._steps_left = _MAX_STEPS
         self._stopped = False
         self.dropped_guesses = False
@@ -40,7 +43,7 @@ class Walk:
 
     def spare_time(self) -> None:
         """Keep the first step from taking all the time, where it is worth nothing by itself."""
-        self._references.stop_after(self._deadline - _SECONDS / 2)
+        self._first_deadline = self._call.elapsed + _SPARING_FIRST_SECONDS
 
     def reach(self, starts: Iterable[Node], follow: Follow, depth: int) -> list[Step]:
         """Proven steps first, then source before tests, then nearer ones.
@@ -105,13 +108,15 @@ class Walk:
             return []
         try:
             self._snapshot.checkpoint()
-            steps = follow(node)
+            with self._references.stopping_after(self._first_deadline):
+                steps = follow(node)
         except NibError:
             self._call.check_cancelled()
             if self._steps_left == _MAX_STEPS or not self._snapshot.out_of_time:
                 raise
             return []  # One step overran the call, but those before it stand.
         self._references.stop_after(self._deadline)
+        self._first_deadline = math.inf
         self._steps_left -= len(steps) + 1
         return steps
 
