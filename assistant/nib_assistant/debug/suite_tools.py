@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -27,8 +28,8 @@ class _Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
     name: ClassVar[str]
 
-    def run(self, suite: Suite) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def run(self, suite: Suite) -> str: ...
 
 
 class RunTests(_Tool):
