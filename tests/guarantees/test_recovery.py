@@ -182,6 +182,9 @@ def test_a_query_that_no_longer_fits_its_grammar_costs_that_language_its_symbols
     assert "query cannot be loaded" in summary.remarks["a.go"]
 
 
+KILLED = 1 if sys.platform == "win32" else -9
+
+
 @pytest.mark.parametrize("end", ["kill", "close"])
 def test_ending_a_server_in_mid_build_leaves_no_child_and_no_lock(
     make_repo, serve, faulty_parser, eventually, open_repo, defined, end
@@ -196,7 +199,7 @@ def test_ending_a_server_in_mid_build_leaves_no_child_and_no_lock(
     if end == "kill":
         server.process.kill()
     server.close()
-    assert server.process.returncode == (-9 if end == "kill" else 0)
+    assert server.process.returncode == (KILLED if end == "kill" else 0)
     eventually(lambda: all(map(has_ended, children)))
     (root / "z.py").unlink()
     assert defined(open_repo(root)) == {"d": ["a.py"], "b": ["b.py"]}

@@ -10,7 +10,7 @@ import pytest
 from nib_indexer.base.errors import NibError
 from nib_indexer.workspace.build import build_index
 from nib_indexer.workspace.status import cached_indexes, status
-from support import MCP_NIB, commit_all, git, write_files
+from support import MCP_NIB, commit_all, git, needs_unix, write_files
 
 FILES = {f"{name}.py": f"def {name}(): ...\n" for name in "abc"}
 
@@ -113,6 +113,7 @@ def test_what_is_no_manifest_is_refused_with_the_next_step(open_repo, tmp_path, 
         open_repo(manifest=tmp_path / "m.json")
 
 
+@needs_unix  # Windows lets nobody delete the files of an index that is open.
 def test_deleting_or_rebuilding_the_index_needs_no_restart(make_repo, open_repo, defined):
     root = make_repo(FILES)
     folder = build_index(root, exclude=["c.py"]).manifest_path.parent

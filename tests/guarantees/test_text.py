@@ -105,6 +105,7 @@ TEXTS = {
 @pytest.fixture(scope="module")
 def texts(tmp_path_factory):
     with Repository.open(write_files(tmp_path_factory.mktemp("texts"), TEXTS)) as repository:
+        repository.finish_indexing()
         yield repository
 
 

@@ -11,7 +11,8 @@ import sys
 import threading
 import time
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 QUIRKS = json.loads(sys.argv[1])
 ENCODING = QUIRKS.get("encoding", "utf-16")
@@ -67,7 +68,7 @@ def define(params):
     line = opened[uri].split("\n")[position["line"]]
     name = re.match(r"\w*", line.encode(CODEC)[position["character"] * WIDTH :].decode(CODEC))[0]
     target = f"{uri.rpartition('/')[0]}/answers.py"
-    text = opened.get(target) or Path(unquote(urlsplit(target).path)).read_text()
+    text = opened.get(target) or Path(url2pathname(urlsplit(target).path)).read_text()
     for number, line in enumerate(text.split("\n")):
         if name and f"def {name}(" in line:
             start = len(line[: line.index(f"def {name}(") + 4].encode(CODEC)) // WIDTH

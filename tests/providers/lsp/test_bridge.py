@@ -1,8 +1,6 @@
 """The bridge against servers that are slow, broken or odd."""
 
 import json
-import os
-import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -128,7 +126,7 @@ def test_a_crash_is_named_and_the_next_call_restarts_the_server(mock_server, ask
 def test_a_server_killed_between_calls_costs_no_answer(mock_server, ask):
     heard = mock_server()
     ask()
-    os.kill(heard("started")[0]["pid"], signal.SIGKILL)
+    psutil.Process(heard("started")[0]["pid"]).kill()
     assert is_sure(ask())
 
 

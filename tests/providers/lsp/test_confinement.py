@@ -11,7 +11,7 @@ from nib_providers.lsp.dependencies import MAX_LINES, read_definition
 from nib_providers.lsp.launch import find_program
 from nib_providers.lsp.servers import SERVERS, Server
 from nib_providers.lsp.settings import load_servers
-from support import write_files
+from support import needs_unix, write_files
 
 LOOKUP = {"path": "use.py", "line": 7, "symbol": "lookup"}
 LIBRARY = "BEFORE = 1\ndef lookup(\n    key,\n):\n\n    return 'inside'\n\nAFTER = 2\n"
@@ -105,6 +105,7 @@ def test_a_server_starts_with_nothing_of_the_repository(
     assert heard(None)[0]["result"] == [2]
 
 
+@needs_unix
 @pytest.mark.parametrize("hazard", ["crates/a/.cargo/config.toml", "rust-toolchain.toml"])
 def test_a_hazard_keeps_a_server_off_until_the_repository_is_trusted(
     write_settings, open_provider, make_repo, tmp_path, hazard
@@ -164,6 +165,7 @@ def test_bad_settings_cost_only_the_servers(write_settings, open_provider, vague
     assert "Note: Cannot use" in reply
 
 
+@needs_unix
 def test_checks_tell_working_broken_and_missing_apart(write_settings, tmp_path, monkeypatch):
     write_program(tmp_path / "bin/gopls", "echo 'no go here' >&2; exit 1")
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))

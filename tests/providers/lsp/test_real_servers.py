@@ -257,11 +257,14 @@ def test_ty_settles_what_the_index_can_only_guess(with_ty):
 
 def test_ty_reaches_the_standard_library_and_the_repositorys_environment(with_ty):
     version = "{}.{}".format(*sys.version_info)
+    home, library = sys.base_prefix, "Lib"
+    if sys.platform != "win32":
+        home, library = f"{home}/bin", f"lib/python{version}"
     provider = with_ty(
         {
             ".gitignore": ".venv\n",
-            ".venv/pyvenv.cfg": f"home = {sys.base_prefix}/bin\nversion = {version}.0\n",
-            f".venv/lib/python{version}/site-packages/taxes.py": "def rate():\n    return 19\n",
+            ".venv/pyvenv.cfg": f"home = {home}\nversion = {version}.0\n",
+            f".venv/{library}/site-packages/taxes.py": "def rate():\n    return 19\n",
             "use.py": "import json, taxes\njson.dumps(taxes.rate())\n",
         }
     )
