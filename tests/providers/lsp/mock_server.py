@@ -91,7 +91,8 @@ def answer(number, params):
 
 
 def main():
-    child = subprocess.Popen(["sleep", "600"]).pid if QUIRKS.get("has_child") else None
+    sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
+    child = subprocess.Popen(sleeper).pid if QUIRKS.get("has_child") else None
     record(method="started", pid=os.getpid(), child=child, cwd=os.getcwd(), env=dict(os.environ))
     sys.stderr.write("chatter\n" * QUIRKS.get("chatter", 0))
     if QUIRKS.get("is_deaf"):
