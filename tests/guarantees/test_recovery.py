@@ -158,14 +158,15 @@ def test_a_parser_that_fails_costs_one_file_its_symbols_until_the_next_try(
     assert build_index(root).remarks == {}
 
 
+@needs_unix  # Its sums need the CPU time of another process, which fails under Wine.
 def test_a_parse_that_waits_for_the_processor_is_not_cut_short(
     make_repo, faulty_parser, monkeypatch, eventually
 ):
-    monkeypatch.setattr(limits, "PARSE_SECONDS", 3)  # Compiling the query counts too.
+    monkeypatch.setattr(limits, "PARSE_SECONDS", 1)
     with ThreadPoolExecutor() as threads:
         building = threads.submit(build_index, make_repo({"a.py": "# STALL"}))
         eventually(faulty_parser.exists)
-        time.sleep(3.5)
+        time.sleep(1.5)
         faulty_parser.unlink()
         assert building.result().remarks == {}
 

@@ -39,6 +39,8 @@ def is_dependency(path: Path, root: Path) -> bool:
     if path.is_relative_to(root):
         inside = f"/{path.relative_to(root).as_posix()}"
         return "/.git/" not in inside and bool(_PACKAGES.search(inside))
+    if any(each.name == "Lib" and (each.parent / "python.exe").is_file() for each in path.parents):
+        return True  # Where Windows has Python's standard library.
     named = (each for name in _USER_PATHS for each in os.environ.get(name, "").split(os.pathsep))
     return bool(_PACKAGES.search(path.as_posix()) or _TOOLCHAINS.search(path.as_posix())) or any(
         path.is_relative_to(os.path.realpath(folder)) for folder in named if os.path.isabs(folder)

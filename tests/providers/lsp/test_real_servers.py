@@ -236,19 +236,23 @@ def with_ty(open_provider, make_repo, monkeypatch):
     return lambda files: open_provider(make_repo(files), "nib,reponavigator", lsp="auto")
 
 
-def test_ty_settles_what_the_index_can_only_guess(with_ty):
+def test_ty_settles_what_the_index_can_only_guess(with_ty, open_provider):
     provider = with_ty("""
         #- shop.py
         class Decoy:
             def lookup(self): return "decoy"
         class Rates:
             def lookup(self): return "right"
-        def total(thing: object):
-            match thing:
-                case Rates():
-                    return thing.lookup()
+        def total(order: "graphlib.TopologicalSorter[Rates]"):
+            ready = order.get_ready()
+            for thing in ready:
+                return thing.lookup()
+        import graphlib
     """)
-    reply = provider.dispatch("definition", {"path": "shop.py", "line": 8, "symbol": "lookup"})
+    question = {"path": "shop.py", "line": 8, "symbol": "lookup"}
+    alone = open_provider(provider.repository.root).dispatch("definition", question)
+    assert alone.splitlines()[0].count("[guess]") == 1
+    reply = provider.dispatch("definition", question)
     assert reply.startswith("shop.py:4 method Rates.lookup |")
     assert "Decoy" not in reply
     jump = {"file_path": "shop.py", "symbol": "lookup", "index": 2}
