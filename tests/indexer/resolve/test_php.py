@@ -116,3 +116,14 @@ def test_an_array_names_a_method(check):
             function other($any) { return [$any, '{?total}total']; }
         }
     """)
+
+
+def test_new_makes_an_external_class(check):
+    check("""
+        #- a.php
+        <?php
+        class Price { function {=format}format() {} }
+        function show(Price $price) {
+            $now = new \\DateTime('now'); $now->{>!}format('Y'); $price->{>format}format();
+        }
+    """)

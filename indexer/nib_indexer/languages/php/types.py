@@ -75,6 +75,11 @@ class PhpTypes(TypeRules):
             return super().variable(file, symbol, value)
         return union(self._assigned_to(file, symbol)) if not symbol.is_attribute else None
 
+    def external_call(self, file: SourceFile, callee: Value, call: Expression) -> Value:
+        if isinstance(callee, External) and file.data.startswith(b"new ", call.span[0]):
+            return self.foreign_type(callee.name, ())
+        return None
+
     def value_namespace(self, file: SourceFile, node: Expression) -> Value:
         return self.engine.value_of_meaning(self._modules(file).written_namespace(file, *node.span))
 
