@@ -239,3 +239,42 @@ def test_the_sdk_opens_namespaces_and_a_package_may_be_a_project_of_ours(check):
         #- Sample/Program.cs
         class Program { string Read(IConfiguration all) => all.{>required}Required(); }
     """)
+
+
+def test_an_attribute_sees_the_members_of_the_type_that_it_marks(check):
+    check("""
+        #- a.cs
+        [Proxy(typeof({>view}View), {>name}Name, typeof({>cart}Cart))]
+        class {=cart}Cart {
+            const string {=name}Name = "";
+            class {=view}View {}
+            Cart() {}
+        }
+    """)
+
+
+def test_an_override_does_not_hide_a_generic_overload(check):
+    check("""
+        #- a.cs
+        class Node {
+            public virtual void Children() {}
+            public void {=typed}Children<T>() {}
+        }
+        class Tree : Node { public override void {=plain}Children() {} }
+        class Main { void Run(Tree t) { t.{>plain}Children(); t.{>typed}Children<Tree>(); } }
+    """)
+
+
+def test_an_extension_that_does_not_take_the_arguments_leaves_the_call_to_the_library(check):
+    check("""
+        #- a.cs
+        class Line {}
+        static class Search {
+            public static int {=search}IndexOf<T>(this IEnumerable<T> all, Func<T, bool> f) => 0;
+        }
+        class Main {
+            void Run(IList<Line> all, Line one) {
+                all.{>!}IndexOf(one); all.{>search}IndexOf(each => true);
+            }
+        }
+    """)

@@ -126,7 +126,16 @@ class CSharpModules(NamespaceModules):
         kinds = TYPE_KINDS | CALLABLE_KINDS if arity else TYPE_KINDS
         others = {e for e in found.symbols if e.kind in kinds and self.arity(e) != arity}
         kept = tuple(each for each in found.definitions if each not in others)
-        return found._replace(definitions=kept)
+        found = found._replace(definitions=kept)
+        return found if arity else self.inferable(found)
+
+    def inferable(self, found: Meaning) -> Meaning:
+        """A generic method with no parameters is called only with its type arguments."""
+        if len(found.definitions) < 2:
+            return found
+        generic = (e for e in found.symbols if e.kind in CALLABLE_KINDS and self.arity(e))
+        others = {e for e in generic if not self.engine.parameters(self.engine.function_of(e))}
+        return found.keeping(each for each in found.definitions if each not in others)
 
     # Symbols
 

@@ -71,6 +71,7 @@ class CSharpTypes(CSharpExpressions):
             if (full := self.engine.look_up(file, name + _ATTRIBUTE, offset, role)).symbols:
                 return full
             return found
+        found = found or self._in_marked_type(file, scope, name, offset, role)
         if role != Role.TYPE and file.facts.scopes[scope].kind == ScopeKind.TYPE:
             is_own = any(self._is_in(file, scope, each) for each in found.symbols)
             found = found if is_own else self.header_parameter(file, scope, name) or found
@@ -105,7 +106,7 @@ class CSharpTypes(CSharpExpressions):
             return modules.of_arity(found, modules.written_arity(file, end)) or found
         arity = modules.written_arity(file, end)
         if role == Role.TYPE or receiver is None or not arity:
-            return super().member_at(file, receiver, name, offset, role)
+            return modules.inferable(super().member_at(file, receiver, name, offset, role))
         found = modules.of_arity(self.engine.member(receiver, name, file, role), arity)
         return modules.of_arity(self.extended(file, found, receiver, name, offset, role), arity)
 
@@ -191,6 +192,17 @@ class CSharpTypes(CSharpExpressions):
         foreign = (e for e in self.engine.lineage(receiver, asker) if isinstance(e, Foreign))
         base = next((each for each in foreign if each.name not in self.memberless_bases), None)
         return self.engine.member(base, name, asker, Role.CALLEE) if base else found
+
+    def _in_marked_type(
+        self, file: SourceFile, number: int, name: str, offset: int, role: Role
+    ) -> Meaning:
+        """The arguments of an attribute see the members of the type that it marks."""
+        scope = file.facts.scopes[number]
+        if scope.kind != ScopeKind.TYPE or offset >= file.facts.bindings[scope.symbol].offset:
+            return UNKNOWN
+        found = self.engine.member(self.engine.type_of_scope(file, scope), name, file, role)
+        is_member = found.symbols and not any(e.is_named_after_its_type for e in found.symbols)
+        return found if is_member else UNKNOWN
 
     def _is_in(self, file: SourceFile, scope: int, member: Symbol) -> bool:
         return member.path == file.path and member.parent == file.facts.scopes[scope].symbol

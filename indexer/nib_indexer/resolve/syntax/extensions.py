@@ -114,6 +114,10 @@ class ExtensibleTypes(TypeRules, ABC):
             if self.is_in_force(file, each, offset)
         }
         fitting = tuple(each for each, cost in costs.items() if (cost or 0) < IMPOSSIBLE)
+        if found.is_external and (call := file.facts.call_of(offset + len(name.encode()))):
+            # What no extension takes is a call of a member that we have no description of.
+            offered = (Meaning((each,), receiver=receiver) for each in fitting)
+            fitting = tuple(each.symbols[0] for each in offered if self.accepts(file, call, each))
         if not fitting:
             is_missing = (
                 is_called and not (found or found.reason) and self._is_whole(receiver, file)

@@ -201,13 +201,17 @@ class Members(Part):
         self, found: Meaning, further: Iterator[tuple[int, Meaning]], instance: Value
     ) -> Meaning:
         """Add the overloads that bases have, less those that are overridden."""
+
+        def signature(method: Symbol) -> tuple[int, tuple[str, ...]]:
+            return len(self.type_parameters(method)), self.shape(method, instance)
+
         definitions = list(found.definitions)
         for _, inherited in further:
-            taken = {self.shape(each, instance) for each in definitions if isinstance(each, Symbol)}
+            taken = {signature(each) for each in definitions if isinstance(each, Symbol)}
             definitions += [
                 each
                 for each in inherited.definitions
-                if not isinstance(each, Symbol) or self.shape(each, instance) not in taken
+                if not isinstance(each, Symbol) or signature(each) not in taken
             ]
         return found.keeping(definitions)
 
