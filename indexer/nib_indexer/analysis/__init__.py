@@ -83,6 +83,9 @@ class Analysis:
     def identity(self, symbol: Symbol) -> SymbolId:
         return self._syntax.identity(symbol)
 
+    def are_unrelated(self, namesakes: Sequence[Symbol]) -> bool:
+        return self._syntax.are_unrelated(namesakes)
+
     def outermost(self, namesakes: Sequence[Symbol]) -> list[Symbol]:
         """Leave out those that only share an address because what holds them has no name."""
         named = [each for each in namesakes if not self._syntax.is_in_unnamed_scope(each)]

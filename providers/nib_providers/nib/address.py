@@ -142,7 +142,13 @@ def symbols_at(snapshot: Snapshot, lines: Lines) -> list[Symbol]:
     around = [each for each in symbols if each.start_line <= first and last <= each.end_line]
     exact = [each for each in around if (each.start_line, each.end_line) == (first, last)]
     starting = [each for each in around if first in (each.start_line, each.line)]
+    # Of several on one line, this is the only address of one whose name is ambiguous.
+    exact.sort(key=lambda each: not any(_is_rival(each, other) for other in symbols))
     return exact[:1] or starting[:1] or around[-1:]
+
+
+def _is_rival(one: Symbol, other: Symbol) -> bool:
+    return one.qualified == other.qualified and one.kind != other.kind
 
 
 def _unwrapped(snapshot: View, written: str) -> str:

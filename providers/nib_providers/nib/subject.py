@@ -9,7 +9,7 @@ from nib_providers.nib import address, caveats
 from nib_providers.nib.reply import Reply, quoted
 
 if TYPE_CHECKING:
-    from nib_indexer import Analysis, Node, Snapshot, Symbol
+    from nib_indexer import Analysis, Node, Snapshot
 
 
 def subject_of(
@@ -27,8 +27,8 @@ def subject_of(
     """
     snapshot, place = analysis.snapshot, address.resolve(analysis, written)
     match place:
-        case address.Named(symbols) if _are_different_members(analysis, symbols):
-            if not _are_different_members(analysis, outer := analysis.outermost(symbols)):
+        case address.Named(symbols) if analysis.are_unrelated(symbols):
+            if not analysis.are_unrelated(outer := analysis.outermost(symbols)):
                 return list(outer)
             if of_methods:
                 return [each for each in symbols if each.kind != "field"] or list(symbols)
@@ -51,28 +51,24 @@ def subject_of(
             return []
 
 
-def _are_different_members(analysis: Analysis, symbols: list[Symbol]) -> bool:
-    """A field and a method may share a name, and yet have no use in common."""
-    members = [s for s in symbols if s.kind in ("field", "method") and not s.is_attribute]
-    return len(members) > 1 and len({analysis.identity(s).overload_set for s in members}) > 1
-
-
 def _unnamed_handlers(analysis: Analysis, lines: address.Lines) -> list[Node]:
     handlers = map(analysis.routes.handler_of, analysis.routes.unnamed_in(lines.path))
     return [e for e in handlers if address.Lines(e.path, e.start_line, e.end_line) == lines]
 
 
 def _at_lines(snapshot: Snapshot, reply: Reply, lines: address.Lines) -> list[Node]:
-    if lines.first == 1 and lines.last == len(snapshot.file(lines.path).lines):
-        # A `file` hit has this range, and so may the file's only symbol.
-        spans = {(each.start_line, each.end_line) for each in snapshot.facts(lines.path).symbols}
-        if (lines.first, lines.last) not in spans:
-            return []
+    spans = [(each.start_line, each.end_line) for each in snapshot.facts(lines.path).symbols]
+    exact = spans.count((lines.first, lines.last))
+    # A `file` hit has this range, and so may the file's only symbol.
+    if not exact and lines.first == 1 and lines.last == len(snapshot.file(lines.path).lines):
+        return []
     found = address.symbols_at(snapshot, lines)
     if not found:
         reply.footnote(f"no symbol encloses line {lines.first}, so this is about the whole file.")
     elif lines.first not in (found[0].start_line, found[0].line):
         reply.footnote(f"this is about {found[0].qualified}, which encloses line {lines.first}.")
+    elif exact > 1:
+        reply.footnote(f"this is about {found[0].qualified}, one of {exact} symbols there.")
     return list(found)
 
 

@@ -75,3 +75,20 @@ def test_a_field_and_a_method_of_one_name_are_told_apart(ask_about):
     assert uses == {"field": ["Arg.action"], "method": ["run"]}
     assert ask("related", symbol="Arg.action", relation="callers").names == ["run"]
     assert len(ask("read_code", targets=["Arg.action"]).source) == 2
+
+
+def test_a_property_from_a_constructor_is_told_from_a_method(ask_about):
+    ask = ask_about("""
+        #- a.kt
+        package shop.next
+        class Cursor(val last: Int, var next: Int) {
+            fun next() = 1
+            fun peek() = next
+        }
+        fun advance(cursor: Cursor) = cursor.next()
+    """)
+    candidates = ask("references", symbol="Cursor.next")
+    assert "is ambiguous" in candidates.notes
+    uses = {hit.kind: ask("references", symbol=hit.location).names for hit in candidates.hits}
+    assert uses == {"field": ["Cursor.peek"], "method": ["advance"]}
+    assert "about Cursor.next, one of 2 symbols" in ask("references", symbol="a.kt:2").notes

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from weakref import finalize
 
-from nib_indexer.model.facts import TYPE_KINDS, Import, Symbol
+from nib_indexer.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol
 from nib_indexer.model.ids import SymbolId
 from nib_indexer.model.index import Index
 from nib_indexer.model.skeleton import BindingKind, ScopeKind
@@ -100,6 +100,15 @@ class SyntaxResolver:
     def is_in_unnamed_scope(self, symbol: Symbol) -> bool:
         """As a member of an anonymous class is, or of the body of an enum's constant."""
         return self._engine.home_of(symbol) is not None
+
+    def are_unrelated(self, namesakes: Sequence[Symbol]) -> bool:
+        """A field and a method may share a name, and yet have no use in common."""
+        members = [e for e in namesakes if e.kind in ("field", "method") and not e.is_attribute]
+        if len(members) > 1 and len({self.identity(each).overload_set for each in members}) > 1:
+            return True
+        rules = (self._engine.rules_of(self._index.language_of(each.path)) for each in namesakes)
+        sorts = {each.kind in CALLABLE_KINDS for each in namesakes if not each.is_type}
+        return len(sorts) > 1 and all(each.methods_apart for each in rules)
 
     def is_constructor(self, symbol: Symbol) -> bool:
         names = self._engine.rules_of(self._index.language_of(symbol.path)).constructor_names

@@ -49,6 +49,13 @@ class KotlinTypes(KotlinReceivers):
 
     # Bare names
 
+    def special_meaning(self, file: SourceFile, name: Span) -> Meaning | None:
+        """The words of the `package` line name packages."""
+        for end, _, package in file.facts.namespaces:
+            if (start := end - len(package.encode())) <= name[0] < end:
+                return self.modules(file).at_path(file, file.span(start, name[1]))
+        return None
+
     def in_scope(
         self, file: SourceFile, scope: int, found: Meaning, name: str, offset: int, role: Role
     ) -> Meaning:
