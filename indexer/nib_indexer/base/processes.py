@@ -4,7 +4,15 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
+
+if sys.platform == "win32":
+    import win32api
+    import win32con
+    import win32job
+
+    _JOINING_RIGHTS = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
 
 _WINDOWS_PROGRAMS = (".com", ".exe", ".bat", ".cmd")
 
@@ -29,12 +37,18 @@ class Tether:
     Pass `process_group=tether.group` to `Popen`, or to asyncio's equivalent. The group's leader is
     a shell that waits on a pipe which only we hold. Unlike Linux's parent-death signal, this
     reaches grandchildren, does not fire when the spawning thread ends, and works on macOS.
-    Windows has no process groups: there, children are left to end when their input closes.
+    Windows has job objects instead, which a process joins once it runs: see `hold`.
     """
 
     def __init__(self) -> None:
         self.group: int | None = None
-        if not hasattr(os, "setpgid"):
+        if sys.platform == "win32":
+            self._job = win32job.CreateJobObject(None, "")
+            kind = win32job.JobObjectExtendedLimitInformation
+            limits = win32job.QueryInformationJobObject(self._job, kind)
+            basic = limits["BasicLimitInformation"]
+            basic["LimitFlags"] = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+            win32job.SetInformationJobObject(self._job, kind, limits)
             return
         self._leader = subprocess.Popen(
             ["/bin/sh", "-c", "read _; kill -s KILL 0"],
@@ -47,9 +61,18 @@ class Tether:
         )
         self.group = self._leader.pid
 
+    def hold(self, pid: int) -> None:
+        """On Windows, take in a new process, with all that it goes on to start."""
+        if sys.platform == "win32":
+            with suppress(win32api.error):  # It has ended already.
+                process = win32api.OpenProcess(_JOINING_RIGHTS, False, pid)
+                win32job.AssignProcessToJobObject(self._job, process)
+
     def close(self) -> None:
         """Kill every process in the group. Callers still reap their own children."""
-        if self.group is not None:
+        if sys.platform == "win32":
+            self._job.Close()
+        else:
             self._leader.communicate()
 
     def __enter__(self) -> Self:

@@ -106,6 +106,7 @@ class Connection:
             self._tether.close()
             self._scratch.cleanup()
             raise ServerError(f"could not be started ({error})") from error
+        self._tether.hold(self._process.pid)
         # pygls keeps both sides' requests in one table, so our ids must not be the server's.
         self._ids = map("nib-{}".format, count())
         self._ended: Future[None] = Future()

@@ -15,7 +15,7 @@ from nib_indexer.workspace.repository import Repository
 from nib_providers.lsp import documents, resolver, supervisor
 from nib_providers.lsp.positions import Place, position_of
 from nib_providers.reponavigator import RepoNavigatorProvider
-from support import MCP_NIB, needs_unix
+from support import MCP_NIB
 
 LOOKUP = {"path": "use.py", "line": 7, "symbol": "lookup"}
 RIGHT = "answers.py:2"
@@ -194,7 +194,6 @@ def test_a_sweeping_change_gets_a_new_server(mock_server, ask, vague_repo):
     assert is_gone(first["pid"])
 
 
-@needs_unix
 @pytest.mark.parametrize("end", ["close stdin", "SIGKILL"])
 def test_no_server_outlives_mcp_nib(mock_server, vague_repo, end):
     heard = mock_server(has_child=True)

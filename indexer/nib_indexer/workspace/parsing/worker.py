@@ -28,6 +28,7 @@ class Worker:
             cwd="/",
             process_group=tether.group,
         )
+        tether.hold(self._process.pid)
         self._replies = msgpack.Unpacker(self._process.stdout, max_buffer_size=0, read_size=2**16)
         self._last_heard = time.monotonic()
         self._cpu_when_last_heard = 0.0
