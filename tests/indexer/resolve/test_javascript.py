@@ -1,5 +1,7 @@
 import pytest
 
+from nib_indexer import Analysis
+
 
 def test_es_modules(check):
     check("""
@@ -381,3 +383,38 @@ def test_defaults_computed_keys_and_call_signatures(check):
         beforeEach(() => { shared = new Admin(); });
         it("works", () => shared.{>has}has("a"));
     """)
+
+
+def test_the_result_of_an_overload_that_is_not_known_proves_no_member(check):
+    check("""
+        #- a.ts
+        class Bag { {=bag}entries() {} }
+        class Table { {=table}entries() {} {=lookup}lookup() {} }
+        interface Wrap {
+            <T>(value: Set<T>): Bag
+            <K, V>(value: Map<K, V>): Table
+        }
+        function run(wrap: Wrap, anything) {
+            wrap(new Map()).{>table}entries();
+            wrap(new Set()).{>bag}entries();
+            wrap(anything).{?bag}entries();
+            wrap(anything).{>lookup}lookup();
+        }
+    """)
+
+
+def test_bundles_and_other_suites_give_no_guesses(on_snapshot):
+    call = "function go(thing) { thing.ring(); }\n"
+    suite = "import { x } from './app';\ntest('it', () => {});\n"
+    files = {
+        "a.test.js": f"{suite}class Till {{ ring() {{}} }}",
+        "b.test.js": suite + call,
+        "static/lib.min.js": call,
+        "app.js": f"export const x = 1;\n{call}",
+    }
+
+    def files_with_uses(snapshot):
+        [ring] = snapshot.facts("a.test.js").symbols_named("ring")
+        return [step.path for step in Analysis(snapshot).references.of(ring)]
+
+    assert on_snapshot(files, files_with_uses) == ["app.js"]

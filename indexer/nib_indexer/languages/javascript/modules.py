@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from posixpath import dirname
 
+from nib_indexer.base.paths import is_test_path
 from nib_indexer.languages.javascript.specifiers import NodePaths
-from nib_indexer.model.facts import Import, Symbol, link_key
+from nib_indexer.model.facts import TEST, Import, Symbol, link_key
 from nib_indexer.model.skeleton import CALL, Binding, BindingKind
 from nib_indexer.model.source import SourceFile
 from nib_indexer.model.verdict import Doubt
@@ -25,6 +26,7 @@ from nib_indexer.resolve.syntax.values import Local, Module
 _WHOLE_MODULE = "exports"
 _UNNAMED = ("default", _WHOLE_MODULE)
 """Exports that each importer names for itself."""
+_BUNDLES = (".min.js", ".umd.js", ".bundle.js")
 _VARIABLES = (BindingKind.SYMBOL, BindingKind.LOCAL)
 
 
@@ -99,6 +101,14 @@ class JavaScriptModules(ModuleSystem):
                 return UNKNOWN
         return external(name)
 
+    def can_see(self, file: SourceFile, symbol: Symbol) -> bool:
+        """A bundle names only what it holds, and no suite of tests can import another."""
+        if file.path == symbol.path:
+            return True
+        if file.path.endswith(_BUNDLES):
+            return symbol.path.endswith(_BUNDLES)
+        return not (self._is_suite(file.path) and self._is_suite(symbol.path))
+
     def aliases(self, symbol: Symbol) -> Iterator[str]:
         known = [(symbol.name, symbol.path)]
         known += [("default", symbol.path)] if "component" in symbol.modifiers else []
@@ -122,6 +132,14 @@ class JavaScriptModules(ModuleSystem):
 
     def import_words(self, file: SourceFile) -> set[str]:
         return super().import_words(file) | NodePaths.of(self.index).nicknames
+
+    @memoised(False)
+    def _is_suite(self, path: str) -> bool:
+        if not is_test_path(path):
+            return False
+        file = self.engine.file(path)
+        is_closed = bool(file.imports) and b"export" not in file.data
+        return is_closed and any(each.kind == TEST for each in file.symbols)
 
     def _exports_of_value(self, file: SourceFile, value_end: int) -> Iterator[str]:
         bindings = file.facts.bindings

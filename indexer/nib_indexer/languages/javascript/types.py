@@ -198,6 +198,9 @@ class TypeScriptTypes(Narrowing):
     def conversion(self, actual: Value, wanted: Value, asker: SourceFile) -> int | None:
         """Types are structural, so only values of different sorts are sure not to fit."""
         sorts = _sort_of(actual), _sort_of(wanted)
+        if isinstance(actual, Foreign) and isinstance(wanted, Foreign):
+            names = actual.name, wanted.name
+            sorts = names if set(names) <= {ARRAY, "Map", "Set"} else sorts
         return IMPOSSIBLE if all(sorts) and sorts[0] != sorts[1] else None
 
     # Members

@@ -59,8 +59,8 @@ class Members(Part):
             case External():
                 kind = External if role == Role.IMPORT else Attribute
                 found = Meaning((kind(f"{receiver.name}.{name}"),))
-            case Union(options):
-                return self._of_each(options, name, asker, role)._replace(receiver=receiver)
+            case Union():
+                return self._of_each(receiver, name, asker, role)._replace(receiver=receiver)
             case Record(path, scope):
                 found = self.bound_in(self.file(path), scope, name)._replace(receiver=receiver)
             case TypeVariable() if isinstance(bound := self.bound_of(receiver), Union):
@@ -131,14 +131,14 @@ class Members(Part):
         # Of overloads, the first is the one for a plain argument: an index, not a slice.
         return results[0] if results else None
 
-    def _of_each(
-        self, options: tuple[Value, ...], name: str, asker: SourceFile, role: Role
-    ) -> Meaning:
+    def _of_each(self, receiver: Union, name: str, asker: SourceFile, role: Role) -> Meaning:
         """On a value of several types, a name is a use of the member of each."""
-        parts = [self.member(each, name, asker, role) for each in options]
+        parts = [self.member(each, name, asker, role) for each in receiver.options]
         found = merge(parts) if parts else UNKNOWN
         if found and found.reason is None and any(not each and each.reason for each in parts):
             return found.doubted(Doubt.SEVERAL_TYPES, name)
+        if receiver.is_undecided and len({tuple(e.symbols) for e in parts if e.symbols}) > 1:
+            return found.undecided(Doubt.SEVERAL_TYPES, name)
         return found
 
     def _inherited(self, receiver: Value, name: str, asker: SourceFile, role: Role) -> Meaning:

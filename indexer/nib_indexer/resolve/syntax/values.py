@@ -157,6 +157,8 @@ class Overloads:
 @dataclass(frozen=True, slots=True)
 class Union:
     options: tuple[Value, ...]
+    is_undecided: bool = False
+    """Just one of them is the value's type, as when we cannot tell which overload made it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,17 +196,18 @@ TUPLE: Final = "tuple"
 ARRAY: Final = "array"
 
 
-def union(values: Iterable[Value]) -> Value:
+def union(values: Iterable[Value], *, is_undecided: bool = False) -> Value:
     """Join alternatives. One that is not known makes the whole so; null adds nothing."""
     found: dict[Value, None] = {}
     for value in values:
         if value is None or len(found) > _MAX_OPTIONS:
             return None
         found.update(dict.fromkeys(options_of(value)))
+        is_undecided |= isinstance(value, Union) and value.is_undecided
     if len(found) > 1:
         found.pop(NULL, None)
     options = _one_of_each_type(found) if len(found) > 1 else tuple(found)
-    return options[0] if len(options) == 1 else Union(options)
+    return options[0] if len(options) == 1 else Union(options, is_undecided)
 
 
 def _one_of_each_type(options: Iterable[Value]) -> tuple[Value, ...]:
