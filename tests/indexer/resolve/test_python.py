@@ -384,3 +384,17 @@ def test_operators_sort_keys_and_members_named_like_their_types(check):
             (wallet.list() + [one])[0].{>exists}exists()
             sorted(wallet.list(), key=lambda each: each.{>exists}exists())
     """)
+
+
+def test_super_in_a_class_that_can_be_called(check):
+    check("""
+        #- a.py
+        class Reply:
+            def close(self): ...
+        class Layer:
+            def __call__(self) -> Reply: ...
+            def {=close}close(self): ...
+        class Session(Layer):
+            def close(self):
+                super().{>close}close()
+    """)

@@ -21,6 +21,7 @@ from nib_indexer.resolve.syntax.values import (
     Overloads,
     Parameter,
     Signature,
+    Super,
     TypeVariable,
     Value,
     substitute,
@@ -32,7 +33,7 @@ class Functions(Part):
     @memoised(())
     def callables(self, value: Value, asker: SourceFile) -> tuple[Callable, ...]:
         match value:
-            case None:
+            case None | Super():  # `super()` does not call the object, even if that can be called.
                 return ()
             case Function() | Signature():
                 return (value,)
