@@ -59,9 +59,9 @@ class Imports:
             if path in reached:
                 yield each, None
             elif not reached and (verdict := self._second_opinion(file, each)):
-                if not verdict.is_settled:
+                if not verdict.is_settled and _writes_any(file, each, words):
                     yield each, Reason(Doubt.UNPLACED_IMPORT, each.module)
-                elif any(target.path == path for target in verdict.targets):
+                elif verdict.is_settled and any(target.path == path for target in verdict.targets):
                     yield each, None
 
     def _reached(self, file: SourceFile, each: Import) -> tuple[str, ...]:
@@ -78,3 +78,9 @@ class Imports:
             if verdict.reason and verdict.reason.doubt is Doubt.UNPLACED_IMPORT:
                 return self._chain.resolve(file, uses)[0]
         return None
+
+
+def _writes_any(file: SourceFile, each: Import, words: set[str]) -> bool:
+    """A name that an import only implies, such as `default`, says nothing of where it leads."""
+    is_written = file.data.startswith(each.name.encode(), each.offset)
+    return is_written or not words.isdisjoint(each._replace(name="").words)

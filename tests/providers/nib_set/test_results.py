@@ -92,3 +92,15 @@ def test_a_property_from_a_constructor_is_told_from_a_method(ask_about):
     uses = {hit.kind: ask("references", symbol=hit.location).names for hit in candidates.hits}
     assert uses == {"field": ["Cursor.peek"], "method": ["advance"]}
     assert "about Cursor.next, one of 2 symbols" in ask("references", symbol="a.kt:2").notes
+
+
+def test_an_unplaced_default_import_is_a_guess_only_for_a_file_of_its_name(ask_about):
+    ask = ask_about("""
+        #- ui/Card.vue
+        <script>export default define({ props: { tags: { default: () => [] } } });</script>
+        #- page.js
+        import Card from "bundler-alias/Card.vue";
+        #- clean.js
+        import purify from "undeclared";
+    """)
+    assert [hit.path for hit in ask("references", symbol="ui/Card.vue").hits] == ["page.js"]
