@@ -128,7 +128,7 @@ def read_entries(path: Path, sources: Iterable[str] = (), *, as_fixes: bool = Fa
             raise record.error(f"the id {entry.id!r} is a duplicate ({first}). Remove one row.")
         entries[entry.id] = entry, record
     if not entries:
-        raise NibError(f"{path} holds no cases. Each line should be one JSON object.")
+        raise NibError(f"{path} holds no cases. Give it a row for each.")
     return [entry for entry, _ in entries.values()]
 
 
