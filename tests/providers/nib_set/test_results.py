@@ -102,5 +102,6 @@ def test_an_unplaced_default_import_is_a_guess_only_for_a_file_of_its_name(ask_a
         import Card from "bundler-alias/Card.vue";
         #- clean.js
         import purify from "undeclared";
+        export default purify;
     """)
     assert [hit.path for hit in ask("references", symbol="ui/Card.vue").hits] == ["page.js"]
