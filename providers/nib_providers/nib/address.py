@@ -85,6 +85,11 @@ def resolve(analysis: Analysis, written: str) -> Place:
     return _by_name(analysis, address) or _container(analysis, address)
 
 
+def starts_with_file(snapshot: View, written: str) -> bool:
+    """Whether an address is of something in a file: `cart.py::total`, but not `serde::Value`."""
+    return any(rest and _files_meant(snapshot, path) for path, rest in _splits(written))
+
+
 def as_request(snapshot: View, written: str) -> Request | None:
     """Read a URL, unless it is rather the absolute path of something on disk."""
     request = Request.read(written)

@@ -25,6 +25,8 @@ def search(
     try:
         place = address.resolve(analysis, written)
     except NibError:
+        if address.starts_with_file(analysis.snapshot, name):
+            raise
         found = find(name)
         if not (found.steps or analysis.third_party.uses(name).names.total()):
             raise
