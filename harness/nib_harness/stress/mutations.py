@@ -30,7 +30,7 @@ def mutate_files(arena: Arena, count: int) -> Tally:
             calls = mixed_calls(arena)
             path = arena.root / dict(calls)["outline"]["path"]
             original = path.read_bytes()
-            path.write_bytes(_mangled(original, arena.rng))
+            path.write_bytes(mangled(original, arena.rng))
             for tool, arguments in calls:
                 reply = tally.ask(client, tool, arguments)
                 if tool == "outline" and reply.is_error and "the parser" in reply.text:
@@ -58,7 +58,7 @@ def _check_health(arena: Arena, client: StdioClient, tally: Tally) -> None:
         tally.faults.append(f"afterwards, a sound call failed: {reply.text[:200]}")
 
 
-def _mangled(data: bytes, rng: random.Random) -> bytes:
+def mangled(data: bytes, rng: random.Random) -> bytes:
     for _ in range(rng.randint(1, 4)):
         start, end = sorted(rng.randint(0, len(data)) for _ in range(2))
         data = rng.choice(

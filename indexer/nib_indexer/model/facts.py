@@ -277,6 +277,10 @@ class Facts:
             yield number, scope
             number = scope.parent
 
+    def holder_of(self, scope: Scope) -> Scope:
+        """The file holds itself, since broken code can leave a parameter outside any function."""
+        return self.scopes[max(scope.parent, 0)]
+
     def function_of(self, scope: int) -> int:
         """Return the nearest scope of a function that is or holds a scope, or else 0."""
         kinds, parents = self.scopes.column(3), self.scopes.column(4)

@@ -322,7 +322,7 @@ class TypeScriptTypes(Narrowing):
                 return self.engine.value_of_definition(each)
             if scope.owner:
                 return self._owner_of_assigned(file, scope)
-            holder = facts.scopes[scope.parent]
+            holder = facts.holder_of(scope)
             if holder.kind == ScopeKind.OBJECT:
                 return self.engine.incoming(file, holder.span) or Record(file.path, scope.parent)
             own = self.engine.type_of_scope(file, holder)
@@ -361,7 +361,7 @@ class JavaScriptTypes(TypeScriptTypes):
 
     def _documented(self, file: SourceFile, function: Function, tag: str) -> Value:
         scope = file.facts.scopes[function.scope]
-        number = scope.symbol if scope.symbol >= 0 else file.facts.scopes[scope.parent].symbol
+        number = scope.symbol if scope.symbol >= 0 else file.facts.holder_of(scope).symbol
         symbol = file.facts.symbol(number) if number >= 0 else None
         found = (
             symbol and symbol.head <= scope.start < symbol.body and re.search(tag, file.doc(symbol))

@@ -104,8 +104,8 @@ class PythonTypes(TypeRules):
 
     def unwritten_parameter(self, file: SourceFile, number: int) -> Value:
         """`self` and `cls` are mere parameters, and belong to the method that declares them."""
-        binding, scopes = file.facts.bindings[number], file.facts.scopes
-        holder = scopes[scopes[binding.scope].parent]
+        binding = file.facts.bindings[number]
+        holder = file.facts.holder_of(file.facts.scopes[binding.scope])
         if binding.kind != BindingKind.RECEIVER or holder.kind != ScopeKind.TYPE:
             return fixtures.injected_value(self.engine, file, number)
         own = self.engine.type_of_scope(file, holder)
