@@ -271,10 +271,12 @@ def test_an_extension_that_does_not_take_the_arguments_leaves_the_call_to_the_li
         class Line {}
         static class Search {
             public static int {=search}IndexOf<T>(this IEnumerable<T> all, Func<T, bool> f) => 0;
+            public static void {=remove}RemoveAt<T>(this IList<T> all, Func<T, bool> f) {}
         }
         class Main {
             void Run(IList<Line> all, Line one) {
                 all.{>!}IndexOf(one); all.{>search}IndexOf(each => true);
+                all.{>!}RemoveAt(1); all.{>remove}RemoveAt(each => true);
             }
         }
     """)
