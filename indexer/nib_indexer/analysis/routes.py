@@ -178,8 +178,10 @@ class Routes:
 
     def _may_serve_tests(self, symbol: Symbol) -> bool:
         """Whether it is a test's own, or a function or class that a test with routes hands on."""
-        if is_test_path(symbol.path) or (symbol.kind != "function" and not symbol.is_type):
-            return is_test_path(symbol.path)
+        if is_test_path(symbol.path):
+            return True
+        if symbol.kind != "function" and not symbol.is_type:
+            return False
         files = {path for each in self._frameworks_of(symbol.path) for path in self._files(each)}
         holders = files.intersection(self._snapshot.files_with_word(symbol.name)) if files else ()
         tests = map(self._snapshot.file, sorted(filter(is_test_path, holders)))
@@ -210,7 +212,6 @@ class Routes:
 
     def _is_used(self, framework: Framework) -> bool:
         """Prose and other languages do not count: "express" is an ordinary word."""
-
         family = BY_NAME[framework.languages[0]].family
 
         def counts(path: str) -> bool:

@@ -17,6 +17,7 @@ MINIFIED_STATEMENTS = 100
 # For one file: of CPU time, so that a busy machine loses none; and of waiting for anything at all.
 PARSE_SECONDS = 10.0
 STALL_SECONDS = 180.0
+START_SECONDS = 180.0
 GIT_SECONDS = 15.0
 
 # Counted from the start of a call: stop waiting for the index, answer in part, give up.

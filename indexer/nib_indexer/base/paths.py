@@ -17,8 +17,8 @@ _TEST_PATH = re.compile(
       | ([_.-](tests?|test-d|spec|unittest)|[a-z0-9](Tests?|Spec))\.\w+$""",
     re.VERBOSE,
 )
-# Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.
 _VENDORED = re.compile(r"(^|/)(node_modules|third_?party|_?vendor(ed)?)/")
+# Some names count only at the top: deeper down, `com/example` and `api/docs` are ordinary packages.
 _SIDE_FOLDER = re.compile(
     rf"""^(bench|demos?|docs?|example|samples|tutorials)/
       | (^|/)(benches|benchmarks|_?examples)/ | {_VENDORED.pattern}""",

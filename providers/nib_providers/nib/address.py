@@ -148,12 +148,13 @@ def symbols_at(snapshot: Snapshot, lines: Lines) -> list[Symbol]:
     exact = [each for each in around if (each.start_line, each.end_line) == (first, last)]
     starting = [each for each in around if first in (each.start_line, each.line)]
     # Of several on one line, this is the only address of one whose name is ambiguous.
-    exact.sort(key=lambda each: not any(_is_rival(each, other) for other in symbols))
+    exact.sort(key=lambda each: not _has_rival(snapshot, each))
     return exact[:1] or starting[:1] or around[-1:]
 
 
-def _is_rival(one: Symbol, other: Symbol) -> bool:
-    return one.qualified == other.qualified and one.kind != other.kind
+def _has_rival(snapshot: Snapshot, symbol: Symbol) -> bool:
+    namesakes = snapshot.facts(symbol.path).symbols_named(symbol.name)
+    return any(e.qualified == symbol.qualified and e.kind != symbol.kind for e in namesakes)
 
 
 def _unwrapped(snapshot: View, written: str) -> str:

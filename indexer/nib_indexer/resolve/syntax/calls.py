@@ -72,8 +72,8 @@ class Calls(Part):
         if isinstance(callee, Class):
             return self._constructed(file, call, callee)
         if chosen := self._chosen(file, call, callee):
-            results = {self._result_with(file, call, e, self.result(e)): None for e in chosen}
-            return union(results, is_undecided=len(results) > 1)
+            results = [self._result_with(file, call, each, self.result(each)) for each in chosen]
+            return union(results, is_undecided=any(each != results[0] for each in results))
         return self.rules(file).external_call(file, callee, call) if callee else None
 
     def _constructed(self, file: SourceFile, call: Expression, callee: Class) -> Value:

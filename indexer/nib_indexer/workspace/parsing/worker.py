@@ -14,8 +14,6 @@ from nib_indexer.base.processes import Tether
 from nib_indexer.store.record import Record
 from nib_indexer.workspace.parsing.jobs import Job
 
-_START_SECONDS = 180.0
-
 
 class Worker:
     """One thread gives it work. Any may watch it, or kill it."""
@@ -60,7 +58,7 @@ class Worker:
 
     def enforce_limits(self) -> None:
         """Kill it if the job in hand has taken too long. A parser cannot be interrupted."""
-        if self.silence > (limits.STALL_SECONDS if self.has_started else _START_SECONDS):
+        if self.silence > (limits.STALL_SECONDS if self.has_started else limits.START_SECONDS):
             self.kill("stalled on it")
         elif self.silence > limits.PARSE_SECONDS < self._cpu() - self._cpu_when_last_heard:
             self.kill(f"took over {limits.PARSE_SECONDS:g} s on it")
